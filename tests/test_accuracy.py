@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import pcalib
-from pcalib import datasets, symbolic
+from pcalib import Moments, datasets, symbolic
 from pcalib.core.routes import SOLVERS
 from tests.strategies import generators, planted
 from tests.truth import assert_contract, exact_pca
@@ -154,10 +154,29 @@ def test_rounding_of_a_very_wide_table_is_null(rng):
     assert pcalib.pca((planted(rng, 12, 20_000, [3, 2, 1]) + 1).astype(np.float32)).rank == 3
 
 
-def test_a_column_of_pure_rounding_does_not_displace_a_real_one(rng):
-    X = np.column_stack([1e18 + 128 * rng.integers(0, 2, 500), rng.normal(size=500)])
-    assert pcalib.pca(X, 1).variances[0] == pytest.approx(X[:, 1].var(ddof=1), rel=0.02)
+def test_a_column_of_pure_rounding_is_not_magnified(rng):
+    X = np.column_stack([rng.choice([0.3, 0.1 + 0.2], 500), rng.normal(size=500)])
+    assert pcalib.pca(X).rank == 1
     assert_allclose(pcalib.pca(X, scale=True).variances, [1, 0])
+
+
+@pytest.mark.parametrize(
+    ("start", "span", "dtype"),
+    [(1.7e9, 600, np.float32), (1e6, 0.2, np.float32), (2019, 2, np.float16), (1e18, 2e3, float)],
+)
+@pytest.mark.parametrize("scale", [False, True])
+def test_a_coarsely_stored_column_counts_as_it_is_stored(rng, solver, start, span, dtype, scale):
+    X = np.column_stack([start + rng.uniform(0, span, 200), rng.normal(size=(200, 2))])
+    X = X.astype(dtype)
+    for fit in (pcalib.pca(X, scale=scale, solver=solver), pcalib.pca(Moments.of(X), scale=scale)):
+        assert_allclose(fit.variances, exact_pca(X, scale=scale)[1], rtol=1e-8)
+
+
+@given(generators, st.sampled_from([np.float16, np.float32]), st.integers(0, 8), st.booleans())
+def test_all_shares_add_up_to_one(rng, dtype, decades, scale):
+    offset = min(10.0**decades, 0.5 / float(np.finfo(dtype).eps))
+    X = (planted(rng, 30, 6, [9, 4, 1]) + offset).astype(dtype)
+    assert pcalib.pca(X, scale=scale).explained_ratio.sum() == pytest.approx(1, abs=1e-7)
 
 
 @pytest.mark.parametrize(

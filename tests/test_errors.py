@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy import sparse
 
 import pcalib
+from pcalib.core import arrays
 
 GOOD = np.array([[1.0, 2], [3, 5], [4, 4]])
 
@@ -46,6 +48,11 @@ def with_column(values, **options):
         (GOOD * 1e200, "overflow"),
         (GOOD * 1e-200, "underflow"),
         ("data.csv", "read_csv"),
+        (sparse.csr_array((3, 8)), "constant"),
+        (pl.DataFrame({"a": GOOD, "b": [1, 2, 4]}), "column 'a' holds several"),
+        (pl.DataFrame({"a": [{"x": 1}, {"x": 2}]}), "column 'a' holds several"),
+        (pd.DataFrame({"a": list(GOOD)}), "column 'a' holds several"),
+        (pd.DataFrame({"a": [[1, [2]], [3]]}), "column 'a' holds several"),
         (pl.LazyFrame({"a": [1, 2]}), "lazy"),
     ],
 )
@@ -71,7 +78,7 @@ def test_bad_data(X, message, solver):
         ({"weights": [1, 1, np.nan]}, "finite.*row 2"),
         ({"weights": [1, 1]}, "each of the 3 rows"),
         ({"weights": [0, 0, 0]}, "all 0"),
-        ({"weights": [0.5, 0.25, 0.25]}, "pass ddof=0"),
+        ({"weights": [0.5, 0, 1e-30]}, "too few rows"),
     ],
 )
 def test_bad_options(options, message):
@@ -96,3 +103,17 @@ def test_bad_rows_to_transform(X, message):
 def test_a_matrix_that_cannot_fit_in_memory_is_refused():
     with pytest.raises(ValueError, match=r"GiB.*solver='auto'"):
         pcalib.pca(np.broadcast_to(GOOD[:, :1], (3, 10**6)), solver="covariance")
+
+
+@pytest.mark.parametrize("method", ["transform", "inverse_transform"])
+def test_whiten_is_true_or_false(method):
+    with pytest.raises(TypeError, match="whiten must be True or False"):
+        getattr(pcalib.pca(GOOD), method)(GOOD, "no")
+
+
+def test_a_containers_memory_limit_counts(tmp_path, monkeypatch):
+    (tmp_path / "memory.max").write_text(f"{2**30}\n")
+    monkeypatch.setattr(arrays, "_CGROUP", tmp_path)
+    monkeypatch.setattr(arrays, "_total_memory", arrays._total_memory.__wrapped__)
+    with pytest.raises(ValueError, match="this machine has 1 GiB"):
+        pcalib.pca(np.broadcast_to(GOOD[:, :1], (3, 8000)), solver="covariance")

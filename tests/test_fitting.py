@@ -9,6 +9,7 @@ import weakref
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -147,3 +148,31 @@ def test_a_plain_fit_loads_no_heavy_library():
         "print({'pandas', 'matplotlib', 'sympy', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("total", [1e-200, 0.01, 1, 1.002, 100, 200])
+@pytest.mark.parametrize("scale", [False, True])
+def test_equal_shares_of_any_total_change_nothing(base, solver, total, scale):
+    fit = pcalib.pca(base, weights=np.full(200, total / 200), scale=scale, solver=solver)
+    assert_allclose(fit.loadings, pcalib.pca(base, scale=scale).loadings)
+    assert "200 samples" in repr(fit)
+
+
+def test_decaying_weights_give_the_unbiased_covariance(base):
+    weights, expected = 0.94 ** np.arange(200)[::-1], pd.DataFrame(base).ewm(alpha=0.06).cov()[-3:]
+    batches = map(pcalib.Moments.of, np.split(base, 4), np.split(weights, 4))
+    for fit in (pcalib.pca(base, weights=weights), pcalib.pca(sum(batches))):
+        assert_allclose(fit.loadings @ fit.loadings.T, expected)
+        assert_allclose(fit.singular_values**2, weights @ fit.transform(base) ** 2)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda X: pa.table({str(j): column.astype(float) for j, column in enumerate(X.T)}),
+        lambda X: pl.DataFrame(X).cast(pl.Int128).select(pl.all() + 10**18),
+    ],
+)
+def test_arrow_tables_and_very_long_integers(rng, build):
+    X = rng.integers(100, size=(20, 3))
+    assert_allclose(pcalib.pca(build(X)).variances, pcalib.pca(X).variances)

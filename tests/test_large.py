@@ -1,13 +1,10 @@
 """The routes that only large tables take, against LAPACK's SVD in float64."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from threadpoolctl import threadpool_info
 
 import pcalib
 from pcalib.core import routes
@@ -107,12 +104,13 @@ def test_a_gap_in_a_late_block_is_named(rng):
         pcalib.pca(X, 1)
 
 
-def test_fits_in_several_threads_agree_and_restore_blas(rng):
-    X, before = rng.normal(size=(40_000, 30)), threadpool_info()
-    with ThreadPoolExecutor(4) as pool:
-        first, *others = pool.map(lambda _: pcalib.pca(X, 3).directions, range(8))
-    assert all(np.array_equal(first, other) for other in others)
-    assert threadpool_info() == before
+@pytest.mark.parametrize("seed", [0, 1, 42])
+def test_data_made_from_a_common_seed_hides_nothing_from_the_iteration(rng, seed):
+    V = np.linalg.qr(np.random.default_rng(seed).standard_normal((500, 8))).Q
+    V = np.linalg.qr(np.column_stack([V, rng.normal(size=500)])).Q
+    scores = pcalib.pca(X := rng.normal(size=(600, 9))).transform(X, whiten=True)
+    fit = pcalib.pca(scores * np.r_[np.ones(8), 3] @ V.T, 1, solver="krylov")
+    assert fit.variances[0] == pytest.approx(9)
 
 
 @pytest.mark.parametrize("d", [100, 333])

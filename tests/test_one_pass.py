@@ -10,6 +10,7 @@ from distributed import Client, LocalCluster
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import sparse
 
 import pcalib
 from pcalib import Moments, datasets
@@ -115,3 +116,21 @@ def test_dask_on_two_worker_processes(rng, base):
         assert len(client.nthreads()) == 2
     assert_one_pass(fit, X.repeat(weights, axis=0))
     assert_allclose(scores, fit.transform(X, whiten=True), atol=1e-12)
+
+
+def test_a_long_run_of_equal_batches_keeps_its_rank_and_digits(rng):
+    X, repeats = planted(rng, 8, 3, [2, 1]), 50_001
+    fit = pcalib.pca(sum([Moments.of(X, np.full(8, 0.1))] * repeats), ddof=0)
+    assert_allclose(fit.variances, np.array([2, 1, 0]) * 7 / 8, rtol=1e-14)
+
+
+def test_dask_chunks_that_are_sparse_or_of_unknown_shape(base):
+    X, fit, kept = da.from_array(base, (50, 3)), pcalib.pca(base), base[base[:, 0] > 0]
+    for method in (fit.transform, fit.standardize, fit.zca):
+        assert_allclose(method(X.map_blocks(sparse.csr_array)).compute(), method(base))
+        assert_allclose(method(X[:, X[0] < 99]).compute(), method(base))
+    filtered = X[X[:, 0] > 0]
+    for weights in (kept[:, 0], filtered[:, 0]):
+        expected = pcalib.pca(kept, weights=kept[:, 0]).variances
+        assert_allclose(pcalib.pca(filtered, weights=weights).variances, expected)
+    assert np.isnan(filtered.shape[0])

@@ -23,12 +23,13 @@ def moments_of(X: Any, weights: Any) -> Moments:
     import dask.array as da
 
     X = _whole_rows(X)
-    chunks = X.to_delayed().ravel()
-    parts = [None] * len(chunks)
+    parts = [None] * X.numblocks[0]
     if weights is not None:
-        if np.shape(weights) != X.shape[:1]:
+        X, weights = _with_known_sizes(X), _with_known_sizes(da.asarray(weights))
+        if weights.shape != X.shape[:1]:
             raise ValueError(f"weights must hold one number for each of the {X.shape[0]} rows.")
-        parts = da.asarray(weights).rechunk(X.chunks[:1]).to_delayed()
+        parts = weights.rechunk(X.chunks[:1]).to_delayed()
+    chunks = X.to_delayed().ravel()
     level = [
         dask.delayed(_of_chunk)(*each)
         for each in zip(chunks, parts, range(len(chunks)), strict=True)
@@ -44,13 +45,21 @@ def map_rows(function: Callable[[Array], Array], X: Any, width: int) -> Any:
     meta = np.empty((0, width))
     function(np.zeros((1, X.shape[1])))  # A wrong width fails now, and not on a worker.
     return X.map_blocks(
-        lambda rows: function(rows) if len(rows) else meta, chunks=(X.chunks[0], width), meta=meta
+        lambda rows: function(rows) if rows.shape[0] else meta,
+        chunks=(X.chunks[0], width),
+        meta=meta,
     )
 
 
 def _whole_rows(X: Any) -> Any:
     require_matrix(X.shape)
+    X = _with_known_sizes(X) if np.isnan(X.shape[1]) else X
     return X if X.numblocks[1] == 1 else X.rechunk({1: -1})
+
+
+def _with_known_sizes(X: Any) -> Any:
+    """After a filter, Dask must go through the data to learn the sizes of its chunks."""
+    return X.copy().compute_chunk_sizes() if np.isnan(X.shape).any() else X
 
 
 def _of_chunk(chunk: Array, weights: Array | None, number: int) -> Moments:

@@ -8,6 +8,19 @@ import numpy as np
 
 from pcalib.core.arrays import EPSILON, Array
 from pcalib.core.moments import Moments
+from pcalib.core.options import divisor_of
+
+#: Null components hold no more than about this share of the variance, however coarse the type.
+NEGLIGIBLE = 1e-7
+
+
+def storage_noise(rounding: Array, variances: Array) -> Array:
+    """The variance that each column's rounding may be blamed for (:eq:`eq-null-floor`).
+
+    A column cannot lend more rounding than it has variance, so a constant one lends none.
+    """
+    most = np.minimum(4 * variances, NEGLIGIBLE * variances.mean())
+    return np.minimum(rounding, np.sqrt(most)) ** 2
 
 
 @dataclass(frozen=True)
@@ -28,23 +41,23 @@ class Columns:
 
     @classmethod
     def of(cls, moments: Moments, base: Array, center: bool, scale: bool, ddof: float) -> Columns:
-        divisor = moments.count - ddof
+        divisor = divisor_of(moments.count, moments.mean_weight, ddof)
         mean = base + moments.origin + moments.offset
         deviation = np.sqrt(np.maximum(moments.sums_of_squares, 0) / divisor)
         rounding = moments.epsilon * np.hypot(mean, deviation)
         divide_by = multiplier = np.ones_like(mean)
         if scale:
-            varies = deviation > rounding
+            # 0.1 + 0.2 is as constant as 0.3. The last digit of a narrower type may be data.
+            varies = deviation > np.minimum(rounding, EPSILON * np.abs(mean))
             divide_by = np.where(varies, deviation, 1.0)
             multiplier = (varies if center else 1.0) / divide_by
         kept_mean = np.zeros_like(mean) if center else mean
         size = np.hypot(deviation, kept_mean * np.sqrt(moments.count / divisor)) * multiplier
-        # A column cannot lend more rounding than it has variance; a constant one lends none.
-        rounding = np.minimum(rounding * multiplier, 2 * size)
+        noise = storage_noise(rounding * multiplier, size**2)
         # Noise of variance at most rounding²/12 has sample eigenvalues up to (1 + √(d/n))² times
         # that, which matters for wide tables. We allow twice as much.
         widening = max(1.0, (1 + (len(mean) / moments.rows) ** 0.5) ** 2 / 6)
-        return cls(divide_by, multiplier, kept_mean, size**2, widening * rounding**2, divisor)
+        return cls(divide_by, multiplier, kept_mean, size**2, widening * noise, divisor)
 
     def covariance(self, moments: Moments) -> Array:
         """The book's S."""

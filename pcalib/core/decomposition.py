@@ -13,7 +13,8 @@ from pcalib.core import chunked
 from pcalib.core.arrays import Array, require_memory
 from pcalib.core.centered import Centered
 from pcalib.core.inputs import read_table
-from pcalib.core.options import require_count
+from pcalib.core.moments import describe_size
+from pcalib.core.options import divisor_of, require_count, require_flags
 from pcalib.core.table import Table
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Decomposition:
     scale: Array
     #: The number of rows, or the sum of their weights.
     n_samples: float
-    #: The variances divide by ``n_samples - ddof``.
+    #: How many samples' worth the :attr:`divisor` takes off for the fitted mean.
     ddof: float
     #: Whether the columns were centered.
     centered: bool
@@ -62,6 +63,8 @@ class Decomposition:
     feature_names: tuple[Hashable, ...] | None
     #: The route that was taken.
     solver: str
+    #: Σw²/Σw, for the weights w. It is 1 without weights.
+    mean_weight: float = 1.0
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -71,6 +74,11 @@ class Decomposition:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         # Through the constructor, so that a copy is read-only too.
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+    @property
+    def divisor(self) -> float:
+        """What the variances divide by: n − ddof or, with weights, Σw − ddof · min(1, Σw²/Σw)."""
+        return divisor_of(self.n_samples, self.mean_weight, self.ddof)
 
     @property
     def total_variance(self) -> float:
@@ -85,7 +93,7 @@ class Decomposition:
     @property
     def singular_values(self) -> Array:
         """σᵢ = √((n − 1) λᵢ), the singular values of X_c (:prf:ref:`thm-pca-svd`)."""
-        return np.sqrt(self.n_samples - self.ddof) * np.sqrt(self.variances)
+        return np.sqrt(self.divisor) * np.sqrt(self.variances)
 
     @property
     def loadings(self) -> Array:
@@ -111,6 +119,8 @@ class Decomposition:
 
     def standardize(self, X: Any) -> Any:
         """Any rows, centered and scaled as the fitted rows were."""
+        if chunked.is_chunked(X):
+            return chunked.map_rows(self.standardize, X, len(self.mean))
         table = self._read_features(X)
         table.require_finite()
         _require_room(*table.values.shape)
@@ -123,6 +133,7 @@ class Decomposition:
         frame too, columns are matched by label and others are ignored. With ``whiten``, each
         score is divided by its standard deviation, and a null component scores 0.
         """
+        require_flags(whiten=whiten)
         if chunked.is_chunked(X):
             return chunked.map_rows(partial(self.transform, whiten=whiten), X, len(self.variances))
         table = self._read_features(X)
@@ -130,6 +141,7 @@ class Decomposition:
 
     def inverse_transform(self, Z: Any, whiten: bool = False) -> Any:
         """The points, in the original units, that have the scores ``Z``."""
+        require_flags(whiten=whiten)
         if chunked.is_chunked(Z):
             return chunked.map_rows(
                 partial(self.inverse_transform, whiten=whiten), Z, len(self.mean)
@@ -149,6 +161,8 @@ class Decomposition:
 
     def zca(self, X: Any) -> Any:
         """Whitened rows, turned back to the features' own axes (:prf:ref:`thm-zca`)."""
+        if chunked.is_chunked(X):
+            return self.transform(X, whiten=True) @ self.directions.T
         table = self._read_features(X)
         _require_room(*table.values.shape)
         return table.like(self._scores(table, True) @ self.directions.T, table.labels)
@@ -173,7 +187,7 @@ class Decomposition:
         return f"<p>{self._heading()}</p>\n{table}"
 
     def _heading(self) -> str:
-        return f"PCA of {self.n_samples:,.12g} samples and {len(self.mean):,} features"
+        return f"PCA of {describe_size(self.n_samples, self.mean_weight, len(self.mean))}"
 
     def _read_features(self, X: Any) -> Table:
         return require_width(

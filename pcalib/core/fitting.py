@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pcalib.core import accuracy, chunked, options, routes
-from pcalib.core.arrays import OVERFLOW, Array
-from pcalib.core.columns import Columns
+from pcalib.core.arrays import OVERFLOW, Array, two_part_mean
+from pcalib.core.columns import Columns, storage_noise
 from pcalib.core.decomposition import Decomposition, signs
-from pcalib.core.inputs import read_table, read_weights
+from pcalib.core.inputs import mean_weight, read_table, read_weights
 from pcalib.core.leftover import leftover
+from pcalib.core.matrices import require_samples
 from pcalib.core.moments import Moments, measure
 from pcalib.core.solvers import RESOLVED, Eigenpairs
 from pcalib.core.table import Table
@@ -41,7 +42,8 @@ def pca(
     ----------
     X
         An n × d array or memory map, nested lists, a pandas or polars frame, a SciPy sparse
-        matrix, a Dask array, or :class:`Moments`. It is never changed.
+        matrix, a Dask array, or :class:`Moments`. It is never changed. A frame that is a
+        correlation or covariance matrix is refused: see :meth:`Moments.from_covariance`.
     n_components
         A count up to min(n, d); or a float in (0, 1], for the fewest components that reach that
         share of the variance; or None, for min(n − 1, d), or min(n, d) when not centering.
@@ -53,7 +55,8 @@ def pca(
     ddof
         Variances and standard deviations divide by n − ddof.
     weights
-        How many times each row counts. Fractions are allowed.
+        How much each row counts: repetitions, or shares of any total. The divisor is then
+        Σw − ddof · min(1, Σw²/Σw), which is right for both (:prf:ref:`prop-weighted-divisor`).
     solver
         ``"covariance"``, ``"gram"``, ``"svd"`` or ``"krylov"``. All meet the same accuracy, and
         ``"auto"`` takes the cheapest. A Krylov iteration that does not converge gives way to a
@@ -70,10 +73,7 @@ def pca(
     """
     fit, _ = fit_with_moments(X, n_components, center, scale, ddof, weights, solver)
     if fit.rank == 0:
-        raise NoVarianceError(
-            "All columns are constant, or vary only by the rounding of their stored values, "
-            "so there is no variance to analyze."
-        )
+        raise NoVarianceError("All columns are constant, so there is no variance to analyze.")
     return fit
 
 
@@ -92,15 +92,17 @@ def fit_with_moments(
     if isinstance(X, Moments) or chunked.is_chunked(X):
         options.require_choice("For data read in one pass, solver", solver, ("auto", "covariance"))
         moments = _one_pass(X, weights)
-        n, d, count = moments.rows, len(moments.origin), moments.count
+        n, d, count, weight = moments.rows, len(moments.origin), moments.count, moments.mean_weight
         fit_with = partial(_fit_moments, moments)
     else:
         table = read_table(X)
+        if center:
+            require_samples(table)
         counts = read_weights(weights, table)
         n, d = table.values.shape
-        count = n if counts is None else counts.sum()
+        count, weight = n if counts is None else counts.sum(), mean_weight(counts)
         fit_with = partial(_fit_rows, table, counts, solver)
-    options.require_degrees_of_freedom(n, count, ddof)
+    options.require_degrees_of_freedom(n, count, weight, ddof)
     k, share = options.read_request(n_components, n, d, center)
 
     fit, formed = fit_with(k, _Treatment(center, scale, ddof))
@@ -122,10 +124,9 @@ def leftover_variance(fit: Decomposition, X: Any) -> float:
     trusted = 0.05 if table.values.dtype == np.float32 else 1e-3 if table.is_sparse else RESOLVED
     if left >= trusted * fit.total_variance:
         return float(left)
-    origin, divisor = fit.mean - table.base, fit.n_samples - fit.ddof
-    Xc = table.centered(origin, fit.mean_remainder, 1 / fit.scale, None, divisor)
-    sizes = np.sqrt(fit.feature_variances)
-    noise = np.minimum(table.epsilon * np.hypot(fit.mean / fit.scale, sizes), 2 * sizes) ** 2
+    Xc = table.centered(fit.mean - table.base, fit.mean_remainder, 1 / fit.scale, None, fit.divisor)
+    sizes = np.hypot(fit.mean / fit.scale, np.sqrt(fit.feature_variances))
+    noise = storage_noise(table.epsilon * sizes, fit.feature_variances)
     return leftover(Xc, fit.directions[:, : fit.rank], fit.feature_variances, noise, trusted)
 
 
@@ -207,8 +208,7 @@ def _result(
     variances, directions = pairs
     mean = remainder = np.zeros_like(base)
     if how.center:
-        mean = base + moments.mean
-        remainder = ((base - mean) + moments.origin) + moments.offset
+        mean, remainder = two_part_mean(base, moments.origin, moments.offset)
     return Decomposition(
         directions=directions * signs(directions, route.tie),
         variances=variances.copy(),
@@ -222,4 +222,5 @@ def _result(
         scaled=how.scale,
         feature_names=moments.labels,
         solver=route.name,
+        mean_weight=moments.mean_weight,
     )

@@ -10,6 +10,8 @@ from narwhals.dependencies import is_pandas_dataframe, is_pandas_series
 
 from pcalib.core.arrays import Array
 
+SEVERAL = "PCA needs one number in each cell, but {} holds several. Give each its own column."
+
 
 def as_frame(X: Any) -> Any:
     """``X`` as a narwhals frame, or None if it is not a frame."""
@@ -57,6 +59,13 @@ def all_numeric(frame: Any) -> bool:
     )
 
 
+def values(frame: Any) -> Array:
+    """A frame whose columns have one plain type, as an array."""
+    native = frame.to_native()
+    # narwhals would look at each pandas column in turn.
+    return native.to_numpy() if is_pandas_dataframe(native) else frame.to_numpy()
+
+
 def columns(frame: Any) -> list[Array]:
     """Each column as an array of its own type."""
     arrays = []
@@ -67,7 +76,11 @@ def columns(frame: Any) -> list[Array]:
                 f"PCA needs real numbers, but column {series.name!r} holds categories. "
                 "Leave it out, or convert it to numbers."
             )
-        arrays.append(series.to_numpy())
+        if series.dtype.is_nested():
+            raise TypeError(SEVERAL.format(f"column {series.name!r}"))
+        # NumPy has no integers of 128 bits, and Python has.
+        long = series.dtype in (nw.Int128, nw.UInt128)
+        arrays.append(np.array(series.to_list(), dtype=object) if long else series.to_numpy())
     return arrays
 
 

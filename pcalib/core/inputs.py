@@ -51,7 +51,7 @@ def read_table(
     require_matrix(frame.shape)
     names, types = tuple(frame.columns), frames.plain_types(frame)
     if len(set(types)) == 1:
-        return replace(_read_array(frame.to_native().to_numpy(), near), labels=names, frame=frame)
+        return replace(_read_array(frames.values(frame), near), labels=names, frame=frame)
     if types and frames.index(frame) is not None:
         # pandas converts a frame of mixed types far quicker than a loop over its columns.
         values, epsilons = frame.to_native().to_numpy(float), {t: _epsilon(t) for t in set(types)}
@@ -62,7 +62,7 @@ def read_table(
 
 
 def read_weights(weights: Any, table: Table) -> Array | None:
-    """Check that ``weights`` holds one repetition count for each row."""
+    """Check that ``weights`` holds one weight for each row."""
     if weights is None:
         return None
     counts = np.ma.filled(frames.align(weights, table.frame), np.nan)
@@ -75,10 +75,15 @@ def read_weights(weights: Any, table: Table) -> Array | None:
     bad = np.flatnonzero(~(np.isfinite(counts) & (counts >= 0)))
     if bad.size:
         raise ValueError(
-            f"weights count repetitions, so they must be finite and not negative, but row "
+            f"weights must be finite and not negative, but row "
             f"{frames.row_name(table.frame, int(bad[0]))} has {counts[bad[0]]}."
         )
     return counts
+
+
+def mean_weight(weights: Array | None) -> float:
+    """Σw²/Σw, the weighted mean of the weights, computed so that no square leaves the range."""
+    return 1.0 if weights is None or not weights.any() else float(weights / weights.sum() @ weights)
 
 
 def _read_array(X: Any, near: Array | None) -> Table:
@@ -179,6 +184,8 @@ def _numbers(column: Array, name: str) -> Array:
         if not strangers:
             return column.astype(float)
         example = strangers[0]
+        if isinstance(example, list | tuple | np.ndarray):
+            raise TypeError(frames.SEVERAL.format(name))
         kind = _KINDS.get(np.asarray(example).dtype.kind, f"{type(example).__name__} objects")
     remedy = _REMEDIES.get(kind, "Leave it out, or convert it to numbers.")
     raise TypeError(f"PCA needs real numbers, but {name} holds {kind} ('{example}'). {remedy}")

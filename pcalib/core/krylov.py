@@ -24,8 +24,9 @@ def krylov_route(
     Returns a whole block of them, or None if ``steps`` products with S will not be enough.
     """
     width = min(block_width(k), d)
-    # A fixed seed makes the same call give the same result.
-    new = np.linalg.qr(np.random.default_rng(0).standard_normal((d, width))).Q
+    # A fixed seed repeats the result. A common one, such as 0, may have made the data as well.
+    rng = np.random.default_rng(list(b"a start unrelated to the data"))
+    new = np.linalg.qr(rng.standard_normal((d, width))).Q
     space, images = np.empty((2, 12 * width, d))  # room for the columns of Q and of SQ
     small = np.zeros((len(space), len(space)))  # the lower triangle of QᵀSQ
     used, history = 0, []

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from pcalib.core.arrays import OVERFLOW, UNDERFLOW, Array, require_memory
-from pcalib.core.inputs import read_table, read_weights
+from pcalib.core.inputs import mean_weight, read_table, read_weights
+from pcalib.core.matrices import read_covariance, require_samples
+from pcalib.core.options import require_count
 from pcalib.core.table import Table
 
 
@@ -40,11 +42,16 @@ class Moments:
     epsilon: Array
     #: The column labels of a frame; None for an array.
     labels: tuple[Hashable, ...] | None
+    #: Σw²/Σw, for the weights w. It is 1 without weights.
+    mean_weight: float = 1.0
+    #: What rounding has dropped from the count and from the scatter, for the next sum to restore.
+    dropped: tuple[Any, Any] = (0, 0)
 
     @classmethod
     def of(cls, X: Any, weights: Any = None) -> Moments:
         """The moments of one batch of any size. Frames are later matched by column label."""
         table = read_table(X, allow_no_rows=True)
+        require_samples(table)
         n, d = table.values.shape
         counts = read_weights(weights, table)
         require_memory(4 * d * d, f"The scatter matrix of {d:,} columns", "Use fewer columns.")
@@ -62,6 +69,24 @@ class Moments:
         if np.any((sizes > 0) & (sizes < 1e-140)):
             raise ValueError(UNDERFLOW)
         return moments.shifted(table.base)
+
+    @classmethod
+    def from_covariance(cls, S: Any, n_samples: int, mean: Any = None) -> Moments:
+        """The moments of ``n_samples`` rows whose covariance or correlation matrix is ``S``.
+
+        ``S`` has the divisor n − 1, and one of its triangles may be left empty, as NaN. Without a
+        ``mean``, rows that are given to the fit later must be centered already. For a correlation
+        matrix they must be standardized.
+
+        >>> from pcalib import pca
+        >>> pca(Moments.from_covariance([[1, 0.6], [0.6, 1]], 50)).variances.round(6)
+        array([1.6, 0.4])
+        """
+        require_count("n_samples", n_samples, 2)
+        covariance, origin = read_covariance(S, mean)
+        n, scatter = int(n_samples), (n_samples - 1) * covariance.values
+        zeros = np.zeros_like(origin)
+        return cls(n, origin, zeros, scatter, n, zeros, covariance.labels)
 
     def shifted(self, by: Array) -> Moments:
         """The moments of the same rows with ``by`` added to each."""
@@ -83,20 +108,23 @@ class Moments:
         if not isinstance(other, Moments):
             return NotImplemented
         other = other._ordered_like(self)
-        count = self.count + other.count
-        # Each mean is kept relative to a point near the data, so a large offset costs no digits.
         heavy, light = (self, other) if self.count >= other.count else (other, self)
+        count, from_count = _add(heavy.count, light.count, heavy.dropped[0])
         share = light.count / count if count else 0
+        # Each mean is kept relative to a point near the data, so a large offset costs no digits.
         shift = (light.origin - heavy.origin) + (light.offset - heavy.offset)
         between = np.outer(shift * (heavy.count * share), shift)
+        scatter, from_scatter = _add(heavy.scatter, light.scatter + between, heavy.dropped[1])
         return Moments(
             count,
             heavy.origin,
             heavy.offset + shift * share,
-            self.scatter + other.scatter + between,
+            scatter,
             self.rows + other.rows,
             np.maximum(self.epsilon, other.epsilon),
             self.labels or other.labels,
+            heavy.mean_weight + (light.mean_weight - heavy.mean_weight) * share,
+            (from_count, from_scatter),
         )
 
     def __radd__(self, other: int) -> Moments:
@@ -104,7 +132,7 @@ class Moments:
         return self if other == 0 else NotImplemented
 
     def __repr__(self) -> str:
-        return f"Moments of {self.count:,.12g} samples and {len(self.origin):,} features"
+        return f"Moments of {describe_size(self.count, self.mean_weight, len(self.origin))}"
 
     def _ordered_like(self, model: Moments) -> Moments:
         if self.labels and model.labels and self.labels != model.labels:
@@ -117,12 +145,28 @@ class Moments:
             vectors: dict[str, Any] = {
                 name: getattr(self, name)[order] for name in ("origin", "offset", "epsilon")
             }
-            return replace(self, scatter=self.scatter[np.ix_(order, order)], **vectors)
+            scatter, dropped = (
+                np.broadcast_to(each, self.scatter.shape)[np.ix_(order, order)]
+                for each in (self.scatter, self.dropped[1])
+            )
+            return replace(self, scatter=scatter, dropped=(self.dropped[0], dropped), **vectors)
         if len(self.origin) != len(model.origin):
             raise ValueError(
                 f"The batches have {len(model.origin)} and {len(self.origin)} columns."
             )
         return self
+
+
+def describe_size(count: float, mean_weight: float, d: int) -> str:
+    """Weights that are shares stand for (Σw)²/Σw² samples."""
+    return f"{round(count / min(1, mean_weight), 2):,.12g} samples and {d:,} features"
+
+
+def _add(total: Any, term: Any, dropped: Any) -> tuple[Any, Any]:
+    """Kahan's sum, and what it drops. Without it, a long run of equal terms rounds one way."""
+    term = term + dropped
+    new_total = total + term
+    return new_total, term - (new_total - total)
 
 
 def measure(
@@ -140,7 +184,9 @@ def measure(
         sums, products = table.centered(origin, weights=weights, dtype=dtype).sums(cross_products)
         offset = sums / count
         products -= sums[:, None] * offset if cross_products else sums * offset
-        return Moments(count, origin, offset, products, n, table.epsilon, table.labels)
+        return Moments(
+            count, origin, offset, products, n, table.epsilon, table.labels, mean_weight(weights)
+        )
 
     # A gap or an overflow spreads to the small result, where the caller looks for it.
     with np.errstate(all="ignore"):

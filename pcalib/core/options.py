@@ -30,22 +30,24 @@ def require_fraction(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a number between 0 and 1, not {value!r}.")
 
 
-def require_degrees_of_freedom(rows: int, count: float, ddof: Any) -> None:
+def divisor_of(count: float, mean_weight: float, ddof: float) -> float:
+    """n − ddof, and its form for weights of any size (:prf:ref:`prop-weighted-divisor`)."""
+    return count - ddof * min(1, mean_weight)
+
+
+def require_degrees_of_freedom(rows: int, count: float, mean_weight: float, ddof: Any) -> None:
     if rows < 2:
         held = "has one row" if rows else "is empty"
         raise ValueError(f"X {held}, and a variance needs at least two. Samples go in rows.")
     if not isinstance(ddof, Real) or not 0 <= float(ddof) < np.inf:
         raise ValueError(f"ddof must be a number of at least 0, not {ddof!r}.")
-    if count > float(ddof):
-        return
     if count == 0:
         raise ValueError("weights are all 0, so no row counts. Give some rows a positive weight.")
-    if count != rows:
-        raise ValueError(
-            f"weights count repetitions, and their sum, {count:g}, must exceed ddof={ddof}. "
-            "For weights that are shares, pass ddof=0."
-        )
-    raise ValueError(f"The divisor n - ddof must be positive, but n={count:g} and ddof={ddof}.")
+    # A divisor that is mostly rounding error would pass its error on to every variance.
+    if divisor_of(count, mean_weight, float(ddof)) <= 1e-7 * count:
+        n = count / min(1, mean_weight)
+        cause = "" if n == rows else " The weight rests on too few rows."
+        raise ValueError(f"The divisor n - ddof must be positive, but n={n:g}, ddof={ddof}.{cause}")
 
 
 def read_request(n_components: Any, n: int, d: int, center: bool) -> tuple[int, float | None]:

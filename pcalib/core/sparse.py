@@ -87,7 +87,7 @@ class SparseCentered(Centered):
         # Moments are taken about an origin that is zero outside the crowded columns, so m = 0.
         Y, roots, _ = self._parts
         if not cross_products:
-            return [roots @ Y, np.bincount(Y.indices, Y.data**2, Y.shape[1])]
+            return [roots @ Y, np.bincount(Y.indices, Y.data**2, Y.shape[1]).astype(float)]
         # A sparse product adds its terms one by one. Long runs of equal terms all round the same
         # way, so we keep each run short.
         (n, d), fullest = Y.shape, np.bincount(Y.indices, minlength=1).max()

@@ -1,20 +1,31 @@
 """Threads over blocks of the data."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
+from contextvars import copy_context
 from functools import cache
-from threading import Lock
-from typing import TypeVar
+from itertools import pairwise
+from threading import Lock, get_ident
+from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 
-# The limit is global to the process, so two fits must not set and restore it at the same time.
-_LIMIT_LOCK = Lock()
-_BORROWED: ContextVar[int] = ContextVar("threads taken from BLAS", default=0)
+
+class _Loan(NamedTuple):
+    """The threads that a fit has taken from BLAS, and the way to give them back."""
+
+    threads: int
+    limiter: Any
+
+
+#: The open loans, by the thread that took each.
+_loans: dict[int, _Loan] = {}
+#: Held only while a loan begins or ends, so that no fit waits for another.
+_LOAN_LOCK = Lock()
 
 
 @cache
@@ -22,20 +33,42 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _allowed_threads() -> int:
+    # Apple's Accelerate cannot be asked, and is limited through the environment.
+    unasked = int(os.environ.get("VECLIB_MAXIMUM_THREADS") or os.cpu_count() or 1)
+    return min((library.num_threads for library in _blas().lib_controllers), default=unasked)
+
+
+def _start_child() -> None:
+    """The borrowers do not exist in a forked process, and would never end their loans."""
+    while _loans:
+        _loans.popitem()[1].limiter.restore_original_limits()
+    _LOAN_LOCK.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_LOAN_LOCK.acquire, after_in_parent=_LOAN_LOCK.release, after_in_child=_start_child
+    )
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[int]:
-    """Hold BLAS to one thread, and yield the number that it was allowed before."""
-    if _BORROWED.get():
-        yield _BORROWED.get()
-        return
-    with _LIMIT_LOCK:
-        allowed = min((library.num_threads for library in _blas().lib_controllers), default=1)
-        token = _BORROWED.set(allowed)
-        try:
-            with _blas().limit(limits=1):
-                yield allowed
-        finally:
-            _BORROWED.reset(token)
+    """Hold BLAS to one thread, and yield the number that it was allowed before.
+
+    OpenBLAS has one limit for the whole process, so another fit may be holding it already.
+    """
+    with _LOAN_LOCK:
+        borrows = get_ident() not in _loans and (allowed := _allowed_threads()) > 1
+        if borrows:
+            _loans[get_ident()] = _Loan(allowed, _blas().limit(limits=1))
+        threads = min((loan.threads for loan in _loans.values()), default=1)
+    try:
+        yield threads
+    finally:
+        if borrows:
+            with _LOAN_LOCK:
+                _loans.pop(get_ident()).limiter.restore_original_limits()
 
 
 def in_shares(work: Callable[[Sequence[slice]], Result], blocks: Sequence[slice]) -> list[Result]:
@@ -43,16 +76,16 @@ def in_shares(work: Callable[[Sequence[slice]], Result], blocks: Sequence[slice]
 
     BLAS's own threads would leave the centering serial, and share a thin product badly.
     """
-    if len(blocks) > 1:
-        with one_blas_thread() as allowed:
-            count = min(allowed, len(blocks), 16)
-            if count > 1:
-                cuts = [len(blocks) * i // count for i in range(count + 1)]
-                with ThreadPoolExecutor(count - 1) as pool:
-                    # The copied context carries the caller's np.errstate.
-                    others = [
-                        pool.submit(copy_context().run, work, blocks[cuts[i] : cuts[i + 1]])
-                        for i in range(1, count)
-                    ]
-                    return [work(blocks[: cuts[1]]), *(future.result() for future in others)]
-    return [work(blocks)]
+    if len(blocks) < 2:
+        return [work(blocks)]
+    with one_blas_thread() as allowed:
+        count = min(allowed, len(blocks), 16)
+        cuts = [len(blocks) * i // count for i in range(count + 1)]
+        runs = [blocks[start:stop] for start, stop in pairwise(cuts)]
+        if count == 1 or get_ident() not in _loans:
+            return [work(run) for run in runs]  # the same runs, so that sums round alike
+        # MKL's limit belongs to each thread, so each worker must set its own.
+        with ThreadPoolExecutor(count - 1, initializer=lambda: _blas().limit(limits=1)) as pool:
+            # The copied context carries the caller's np.errstate.
+            others = [pool.submit(copy_context().run, work, run) for run in runs[1:]]
+            return [work(runs[0]), *(future.result() for future in others)]
