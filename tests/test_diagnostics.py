@@ -81,10 +81,65 @@ def test_false_alarms_come_at_the_stated_rate(rng, n, d, new, scale):
     assert_allclose(np.mean(rates, axis=0), 0.05, atol=0.008)
 
 
-def test_alarms_do_not_depend_on_the_divisor(base):
+def student(rng, shape):
+    return rng.normal(size=shape) / np.sqrt(rng.chisquare(5, size=(shape[0], 1)))
+
+
+def alarm_rates(X, n, scale=False, fitted=False):
+    fit = pcalib.pca(X[:n], 3, scale=scale)
+    return diagnostics.monitor(fit, X[:n], None if fitted else X[n:]).statistics.iloc[:, 2:].mean()
+
+
+@pytest.mark.parametrize("draw", [student, lambda rng, shape: rng.lognormal(size=shape)])
+@pytest.mark.parametrize(("n", "fitted"), [(50, False), (200, False), (1000, False), (300, True)])
+def test_heavy_tails_raise_alarms_at_the_stated_rate(rng, draw, n, fitted):
+    spread = np.r_[4, 3, 2, np.ones(17)]
+    rates = [alarm_rates(draw(rng, (n + 500, 20)) * spread, n, fitted=fitted) for _ in range(100)]
+    assert_allclose(np.mean(rates, axis=0), 0.01, atol=0.005)
+
+
+def test_held_out_wines_raise_alarms_at_the_stated_rate(rng):
+    wines = datasets.wine().drop(columns="cultivar").to_numpy()
+    rates = [alarm_rates(rng.permutation(wines), 120, scale=True) for _ in range(600)]
+    assert_allclose(np.mean(rates, axis=0), 0.01, atol=0.005)
+
+
+def test_weak_components_of_a_wide_table_raise_alarms_at_the_stated_rate(rng):
+    spread = np.r_[2, 1.8, 1.6, np.ones(297)]
+    rates = [alarm_rates(rng.normal(size=(1600, 300)) * spread, 600) for _ in range(20)]
+    assert_allclose(np.mean(rates, axis=0), 0.01, atol=0.005)
+
+
+def test_several_outliers_do_not_raise_the_limit_over_themselves(rng):
+    X = planted(rng, 100, 12, [90, 40]) + 0.1 * rng.normal(size=(100, 12))
+    X[[5, 50, 70, 20], [0, 1, 2, 3]] += [5, 7, 6, 4]
+    alarms = diagnostics.monitor(pcalib.pca(X, 2), X).alarms
+    assert set(alarms.index) == {5, 20, 50, 70}
+    assert alarms["Q"].is_monotonic_decreasing
+
+
+@pytest.mark.parametrize("level", [0, 1e-12, 0.001, 1, 1e9])
+def test_a_constant_sensor_that_moves_raises_an_alarm_in_any_unit(base, level):
+    X = np.column_stack([base, np.full(200, level)])
+    new = np.array([[*base.mean(axis=0), value] for value in (level, 1.01 * level + 1e-30)])
+    watch = diagnostics.monitor(pcalib.pca(X, 2, scale=True), X, new)
+    assert list(watch.is_alarm) == [False, True]
+    assert watch.q_contributions.loc[1].idxmax() == 3
+
+
+@pytest.mark.parametrize("k", [1, 2, 3])
+def test_four_fitted_rows_get_limits(rng, k):
+    X = rng.normal(size=(4, 5))
+    assert diagnostics.monitor(pcalib.pca(X, k), X).alarms.empty
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_alarms_do_not_depend_on_the_divisor(base, scale):
     for new in (None, 2 * base):
         first, second = (
-            diagnostics.monitor(pcalib.pca(base, 2, ddof=ddof), base, new, alpha=0.2)
+            diagnostics.monitor(
+                pcalib.pca(base[:30], 2, ddof=ddof, scale=scale), base[:30], new, alpha=0.2
+            )
             for ddof in (0, 1)
         )
         assert first.alarms.index.equals(second.alarms.index)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -66,7 +68,7 @@ def test_em_from_a_random_start_reaches_the_closed_form(rng, shape):
 
 
 def test_the_posterior_and_the_fillings_are_gaussian_conditionals(rng):
-    model = ppca(noisy(rng, 50, 5), 2)
+    model = replace(ppca(noisy(rng, 50, 5), 2), widening=1)
     row, seen = np.array([[4, np.nan, 6, np.nan, 5]]), [0, 2, 4]
     C, W = model.covariance(), model.loadings
     joint = np.block([[C, W], [W.T, np.eye(2)]])
@@ -103,7 +105,7 @@ def test_every_kind_of_gap_gives_the_same_fit(rng, convert):
 
 
 def test_an_empty_row_gets_the_prior(rng):
-    model = ppca(noisy(rng, 40, 6), 2)
+    model = replace(ppca(noisy(rng, 40, 6), 2), widening=1)
     filled = model.impute(np.full((1, 6), np.nan))
     assert_allclose(filled.values[0], model.mean)
     assert_allclose(filled.standard_deviations[0] ** 2, model.covariance().diagonal())
@@ -146,6 +148,7 @@ def test_em_says_when_it_has_not_converged(rng):
             2,
             "No value is observed in column 'empty'",
         ),
+        (lambda X: pd.DataFrame(X).assign(rare=pd.Series([1, 2, 4])), 2, "column 'rare' has 3"),
         (lambda X: np.where(X > 6, np.inf, X), 2, "infinite"),
         (lambda X: X, 6, "from 1 to 5"),
         (lambda X: X[:, [0, 1, 0, 1]], 2, "no noise is left"),
@@ -169,3 +172,47 @@ def test_hidden_fertility_rates_are_filled_as_well_as_by_statsmodels(rng):
 def test_a_random_start_beside_a_huge_column(rng):
     X = rng.normal(size=(400, 6)) * [1e10, 5, 3, 1, 1, 1]
     assert em(X, 3, rng=0).noise_variance == pytest.approx(ppca(X, 3).noise_variance, rel=1e-2)
+
+
+@pytest.mark.parametrize("offset", [10**13, 17 * 10**17])
+@pytest.mark.parametrize("fit", [ppca, em])
+def test_a_huge_offset_costs_em_no_digits(rng, offset, fit):
+    small = pd.DataFrame((10 * noisy(rng, 40, 6)).astype(int)).astype({0: float})
+    small.iloc[::5, 0] = np.nan
+    moved = small.apply(lambda column: column + offset * (column.name > 0))
+    plain, model = fit(small, 2), fit(moved, 2)
+    assert_allclose(model.transform(moved), plain.transform(small), atol=1e-9)
+    assert_allclose(model.log_likelihood(moved), plain.log_likelihood(small))
+
+
+def test_too_many_components_for_the_observed_entries_are_refused(rng):
+    for _ in range(30):
+        with pytest.raises(ValueError, match="too many components for the observed entries"):
+            ppca(hide(rng, rng.normal(size=(20, 10)), 0.3), 6)
+
+
+@pytest.mark.parametrize(("n", "d", "share"), [(20, 10, 0.3), (12, 30, 0.15), (200, 8, 0.2)])
+def test_fillings_keep_their_rate_in_small_tables(rng, n, d, share):
+    inside = []
+    for _ in range(40):
+        X = rng.normal(size=(n, 2)) @ rng.normal(size=(2, d)) * 2 + rng.normal(size=(n, d))
+        broken = hide(rng, X, share)
+        values, deviations = ppca(broken, 2).impute(broken)
+        inside.extend((np.abs(values - X) < 1.96 * deviations)[np.isnan(broken)])
+    assert np.mean(inside) == pytest.approx(0.95, abs=0.025)
+
+
+def test_fillings_keep_their_rate_in_long_gaps():
+    X, inside = datasets.fertility().dropna().to_numpy(), []
+    for tenth in range(10):
+        hidden = np.outer(np.arange(len(X)) % 10 == tenth, np.arange(52) // 15 == 2)
+        broken = np.where(hidden, np.nan, X)
+        values, deviations = ppca(broken, 4).impute(broken)
+        inside.extend((np.abs(values - X) < 1.96 * deviations)[hidden])
+    assert np.mean(inside) == pytest.approx(0.95, abs=0.025)
+
+
+def test_by_default_em_returns_no_unfinished_model(rng, monkeypatch):
+    monkeypatch.setattr(probabilistic.estimation, "_gain_to_come", lambda history: np.inf)
+    with pytest.raises(ValueError, match="not converged after 2,000"):
+        ppca(hide(rng, noisy(rng, 40, 6)), 2)

@@ -17,6 +17,7 @@ RULES = {
     "minka": selection.minka,
     "parallel_analysis": partial(selection.parallel_analysis, draws=39, rng=0),
     "cross_validation": partial(selection.cross_validation, rng=0),
+    "sequential": partial(selection.sequential, rng=0),
 }
 WINE = datasets.wine().drop(columns="cultivar").to_numpy()
 
@@ -29,8 +30,9 @@ def test_the_unit_and_a_constant_column_change_nothing(name, scale):
     for changed in (X * 1e-120, X * 1e9, np.insert(X, [0, 4, 4], [0.1, 0, 1.7e9], axis=1)):
         answer = rule(changed)
         assert answer.n_components == expected.n_components
-        numbers = "thresholds" if answer.losses is None else "losses"
-        assert_allclose(getattr(answer, numbers), getattr(expected, numbers))
+        for numbers in ("thresholds", "losses"):
+            if getattr(expected, numbers) is not None:
+                assert_allclose(getattr(answer, numbers), getattr(expected, numbers))
 
 
 @pytest.mark.parametrize("name", [name for name in RULES if name != "kaiser"])
@@ -105,3 +107,43 @@ def test_parallel_analysis_of_a_large_table_does_not_depend_on_the_threads(rng):
             selection.parallel_analysis(X, draws=21, rng=0).thresholds, threaded.thresholds
         )
     assert threaded.n_components == 2
+
+
+def test_parallel_analysis_of_a_large_table_takes_a_legacy_generator(rng):
+    X, legacy = (
+        planted(rng, 9_000, 16, [9]) + rng.normal(size=(9_000, 16)),
+        np.random.RandomState(0),
+    )
+    assert selection.parallel_analysis(X, draws=19, rng=legacy).n_components == 1
+
+
+@pytest.mark.parametrize(
+    ("shape", "strengths", "noise", "least"),
+    [
+        ((100, 20), [], 1, 0.85),
+        ((100, 20), [20, 10, 5], 1, 0.85),
+        ((100, 20), [3, 2, 1.5], 1, 0.7),
+        ((100, 20), [500, 10, 5], 1, 0.85),
+        ((100, 20), [20, 10, 5], np.linspace(0.3, 2, 20), 0.85),
+        ((30, 100), [80, 40, 20], 1, 0.85),
+    ],
+)
+def test_the_sequential_test_is_right_in_every_design(rng, shape, strengths, noise, least):
+    (n, d), k, right = shape, len(strengths), []
+    for _ in range(100):
+        signal = rng.normal(size=(n, k)) * np.sqrt(strengths) @ frame(rng, d, k).T
+        X = signal + noise * rng.normal(size=shape)
+        right.append(selection.sequential(X, rng=rng).n_components == k)
+    assert np.mean(right) >= least
+
+
+def test_the_sequential_test_keeps_its_level_when_rows_have_heavy_tails(rng):
+    tables = rng.normal(size=(300, 60, 10)) / np.sqrt(rng.chisquare(4, size=(300, 60, 1)))
+    found = [selection.sequential(X, rng=rng).n_components > 0 for X in tables]
+    assert np.mean(found) == pytest.approx(0.05, abs=0.03)
+
+
+@pytest.mark.parametrize(("d", "most"), [(2, 1), (3, 1), (4, 2), (5, 3), (6, 3)])
+def test_a_few_features_can_show_only_a_few_components(rng, d, most):
+    X = rng.normal(size=(20_000, d)) @ (rng.normal(size=(d, d)) + 2 * np.eye(d))
+    assert 1 <= selection.sequential(X, rng=rng).n_components <= most

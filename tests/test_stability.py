@@ -7,7 +7,7 @@ from scipy import linalg
 
 import pcalib
 from pcalib import datasets, stability
-from tests.strategies import generators, planted
+from tests.strategies import frame, generators, planted
 
 
 def test_intervals_cover_the_truth(rng):
@@ -21,6 +21,51 @@ def test_intervals_cover_the_truth(rng):
         pairs = [(result.variances.iloc[0], variance), (result.loadings.iloc[0], loading)]
         covered.append([row["lower"] <= value <= row["upper"] for row, value in pairs])
     assert_allclose(np.mean(covered, axis=0), 0.8, atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("n", "variances", "k", "scale"),
+    [
+        (100, [20] + [1] * 399, 1, False),
+        (40, [40, 15] + [1] * 198, 2, False),
+        (40, [40, 15] + [1] * 98, 2, True),
+        (40, [4] * 10, 2, False),
+        (300, [5, 4.8, 1, 1], 2, False),
+    ],
+)
+def test_intervals_cover_in_wide_tables_and_among_ties(rng, n, variances, k, scale):
+    mixing = np.sqrt(variances) * frame(rng, len(variances), len(variances))
+    C = mixing @ mixing.T
+    C /= np.sqrt(np.outer(C.diagonal(), C.diagonal())) if scale else 1
+    values, vectors = (each[..., : -k - 1 : -1] for each in np.linalg.eigh(C))
+    covered = []
+    for _ in range(50):
+        X = rng.normal(size=(n, len(C))) @ mixing.T
+        result = stability.bootstrap(X, k, scale=scale, draws=30, rng=rng)
+        loadings = vectors * np.sqrt(values) * np.sign(np.sum(vectors * result.fit.directions, 0))
+        tables = result.variances, result.explained_ratio, result.loadings
+        truths = values, values / C.trace(), loadings.T.ravel()
+        inside = [
+            (t["lower"] <= x) & (x <= t["upper"]) for t, x in zip(tables, truths, strict=True)
+        ]
+        covered.append([each.to_numpy().reshape(k, -1).mean(axis=1) for each in inside])
+    assert np.mean(covered, axis=0).min() >= 0.85
+
+
+def test_with_a_gap_the_interval_is_about_as_short_as_the_gaussian_one(rng):
+    result = stability.bootstrap(rng.normal(size=(2000, 4)) * [3, 2, 1, 1], draws=200, rng=rng)
+    lengths = np.log(result.variances["upper"] / result.variances["lower"])
+    assert_allclose(lengths[:2], 2 * 1.96 * np.sqrt(2 / 2000), rtol=0.15)
+    assert list(result.is_distinct) == [True, True, False, False]
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (3, 2), (4, 3), (3, 9), (30, 1)])
+@pytest.mark.parametrize("scale", [False, True])
+def test_tiny_tables_and_null_components_get_intervals(rng, shape, scale):
+    X = np.column_stack([rng.normal(size=shape), np.ones(shape[0])])
+    result = stability.bootstrap(X, min(X.shape), scale=scale, draws=20, rng=rng)
+    for table in (result.variances, result.explained_ratio, result.loadings):
+        assert table["estimate"].between(table["lower"] - 1e-9, table["upper"] + 1e-9).all()
 
 
 def test_components_that_swap_places_are_matched(rng):

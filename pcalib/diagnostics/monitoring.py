@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from pcalib.core.arrays import Array
+from pcalib.core.arrays import EPSILON, Array
 from pcalib.core.decomposition import Decomposition
-from pcalib.core.fitting import pca
+from pcalib.core.folds import held_out_fits
+from pcalib.core.inputs import read_table
 from pcalib.core.labeled import by_row, feature_labels
 from pcalib.core.options import require_fraction
+from pcalib.diagnostics.limits import fitted_limit, gaussian_limit, held_out_limit
 from pcalib.diagnostics.tables import fitted_shares
 
 
@@ -36,80 +37,80 @@ class Monitor:
         return (self.statistics["T2 alarm"] | self.statistics["Q alarm"]).to_numpy()
 
     @property
+    def excess(self) -> Array:
+        """For each row, the larger of T² and Q, each as a multiple of its limit."""
+        return np.max(self.statistics[["T2", "Q"]].to_numpy() / [self.t2_limit, self.q_limit], 1)
+
+    @property
+    def worst_first(self) -> Array:
+        """The positions of the rows that pass either limit, in descending order of excess."""
+        return np.argsort(-self.excess, kind="stable")[: self.is_alarm.sum()]
+
+    @property
     def alarms(self) -> pd.DataFrame:
-        """The rows of ``statistics`` that pass either limit."""
-        return self.statistics[self.is_alarm]
+        """The rows of ``statistics`` that pass either limit, the worst first."""
+        return self.statistics.iloc[self.worst_first]
 
 
 def monitor(fit: Decomposition, X: Any, new: Any = None, *, alpha: float = 0.01) -> Monitor:
     """T² and Q (:prf:ref:`def-t2-q`) of the fitted rows ``X``, or of ``new`` rows if given.
 
-    The limits assume independent Gaussian rows, and a centered fit without weights. Each aims at
-    the false-alarm rate ``alpha``. For fitted rows they rest on :prf:ref:`thm-control-limits`.
-    For new rows, T² has the usual F limit, and Q one from residuals held out in ten folds.
+    The fit must be centered, and without weights. Each limit aims at the false-alarm rate
+    ``alpha``, for heavy tails as for Gaussian rows (:prf:ref:`alg-control-limits`). Under a scaled
+    fit, a feature that was constant and now differs is infinitely many deviations out, and gives
+    an infinite Q.
     """
     require_fraction("alpha", alpha)
     if not fit.centered:
         raise ValueError("Control limits are about the mean. Fit with center=True.")
     fit, Y = fit.leading(fit.rank), np.asarray(fit.standardize(X))
-    n, k = len(Y), fit.rank
     fitted_shares(fit, Y @ fit.directions)
-    if n < k + 3:
-        raise ValueError(f"Limits for {k} components need at least {k + 3} rows. Keep fewer.")
-
     if new is None:
-        t2_limit = (n - 1) / n * stats.beta.isf(alpha, k / 2, (n - k - 1) / 2)
-        q_limit = _q_limit(_residuals(fit, Y), alpha, held_out=False)
+        t2_limit, q_limit = _limits_for_fitted_rows(fit, Y, alpha)
     else:
-        t2_limit = k * (n + 1) / (n * (n - k)) * stats.f.isf(alpha, k, n - k)
-        q_limit = _q_limit(_held_out_residuals(fit, Y), alpha, held_out=True)
+        t2_limit, q_limit = _limits_for_new_rows(fit, Y, alpha)
         X, Y = new, np.asarray(fit.standardize(new))
-    t2_limit *= n - fit.ddof
     # When the components span all the data, Q is rounding error and must raise no alarm.
     q_limit = max(q_limit, 1e-24 * fit.total_variance)
 
-    t2_parts, q_parts = np.asarray(fit.zca(X)) ** 2, _residuals(fit, Y) ** 2
+    t2_parts, q_parts = _contributions(fit, Y)
+    if fit.scaled:
+        stored = np.maximum(read_table(X, fit.feature_names).epsilon, EPSILON)
+        moved = np.abs(Y * fit.scale) > 8 * stored * np.abs(fit.mean)
+        q_parts[moved & (fit.feature_variances == 0)] = np.inf
     statistics = by_row(X, np.column_stack([t2_parts.sum(1), q_parts.sum(1)]), ["T2", "Q"])
     statistics["T2 alarm"] = statistics["T2"] > t2_limit
     statistics["Q alarm"] = statistics["Q"] > q_limit
     parts = (by_row(X, values, feature_labels(fit)) for values in (t2_parts, q_parts))
-    return Monitor(statistics, float(t2_limit), q_limit, *parts)
+    return Monitor(statistics, t2_limit, q_limit, *parts)
 
 
-def _residuals(fit: Decomposition, Y: Array) -> Array:
-    return Y - Y @ fit.directions @ fit.directions.T
+def _contributions(fit: Decomposition, Y: Array) -> tuple[Array, Array]:
+    """Each feature's part of T² and of Q, for standardized rows."""
+    V = fit.directions[:, : fit.rank]
+    Z = Y @ V
+    return (Z / np.sqrt(fit.variances[: fit.rank]) @ V.T) ** 2, (Y - Z @ V.T) ** 2
 
 
-def _held_out_residuals(fit: Decomposition, Y: Array) -> Array:
-    """Each row's residual from a fit that did not see it: a fit flatters its own rows."""
+def _limits_for_fitted_rows(fit: Decomposition, Y: Array, alpha: float) -> list[float]:
     n = len(Y)
-    residuals = np.empty_like(Y)
-    folds = np.arange(n) % (10 if n - fit.rank > n / 2 else n)
-    for fold in np.unique(folds):
-        held = folds == fold
-        other = pca(Y[~held], fit.rank, scale=fit.scaled, ddof=fit.ddof)
-        residuals[held] = _residuals(other, other.standardize(Y[held]))
-    return residuals
+    left_out = np.linalg.svdvals(Y - Y @ fit.directions @ fit.directions.T) ** 2
+    weights = np.full(fit.rank, fit.divisor), left_out[: min(Y.shape[1], n - 1) - fit.rank]
+    return [
+        fitted_limit(parts.sum(axis=1), gaussian_limit(each * (n - 1) / n, n, alpha), alpha)
+        for parts, each in zip(_contributions(fit, Y), weights, strict=True)
+    ]
 
 
-def _q_limit(residuals: Array, alpha: float, held_out: bool) -> float:
-    """A quantile of Q, from its mean, variance and skewness given the residuals' eigenvalues."""
-    n, d = residuals.shape
-    size = float(np.mean(np.sum(residuals**2, axis=1)))
-    if size == 0:
-        return 0.0
-    # Q is a weighted sum of the squared coordinates of a point uniform on a sphere in N dimensions.
-    N = n if held_out else n - 1
-    scaled = residuals / np.sqrt(size)
-    weights = np.linalg.eigvalsh(scaled.T @ scaled if d < n else scaled @ scaled.T)[::-1][:N]
-    weights = np.pad(weights, (0, N - len(weights))) * (N / n) - 1
-    variance = 2 * np.sum(weights**2) / (N * (N + 2))
-    third = 8 * np.sum(weights**3) / (N * (N + 2) * (N + 4))
-    if variance < 1e-20:
-        return size * (1 + 1e-9)
-    deviations = stats.pearson3.isf(alpha, third / variance**1.5)
-    if held_out:
-        # The limit is itself estimated, so widen it as Student's t widens a normal quantile.
-        widening = stats.t.isf(min(alpha, 0.25), n - 1) / stats.norm.isf(min(alpha, 0.25))
-        deviations *= widening * np.sqrt((n + 1) / (n - 1))
-    return float(size * (1 + deviations * np.sqrt(variance)))
+def _limits_for_new_rows(fit: Decomposition, Y: Array, alpha: float) -> list[float]:
+    n, k = len(Y), fit.rank
+    if n < k + 3:
+        raise ValueError(f"Limits for {k} components need at least {k + 3} rows. Keep fewer.")
+    # Folds are runs of rows, since in a log each row resembles its neighbors.
+    fold_of = np.arange(n) * (min(n, 10) if n > 2 * k else n) // n
+    values = np.empty((2, n))
+    for rows, other in held_out_fits(Y, k, fold_of, fit.scaled):
+        values[:, rows] = np.sum(_contributions(other, other.standardize(Y[rows])), axis=2)
+    # The folds divide by n - 1, whatever the fit does. That changes T² and, after scaling, Q.
+    values[: 2 if fit.scaled else 1] *= fit.divisor / (n - 1)
+    return [held_out_limit(each, alpha) for each in values]

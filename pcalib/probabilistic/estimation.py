@@ -1,28 +1,32 @@
 """Maximum likelihood: in closed form, and by expectation–maximization."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pcalib.core.arrays import EPSILON, Array
+from pcalib.core.arrays import EPSILON, Array, two_part_mean
 from pcalib.core.decomposition import Decomposition, signs
 from pcalib.core.fitting import leftover_variance, pca
+from pcalib.core.matrices import require_samples
 from pcalib.core.options import require_count, require_flags, require_fraction
 from pcalib.core.progress import rounds
 from pcalib.core.table import Table
+from pcalib.probabilistic.calibration import require_enough_entries, widening, widening_for_size
 from pcalib.probabilistic.inference import Gaps, Latent, infer, outer_rows, read_with_gaps
 from pcalib.probabilistic.model import Model
 
 
 class ConvergenceWarning(UserWarning):
-    """EM stopped at its limit of iterations."""
+    """EM stopped at the limit of iterations that it was given."""
 
 
 def ppca(X: Any, n_components: int, *, scale: bool = False) -> Model:
     """The most likely model: by :prf:ref:`thm-ppca`, or by :func:`em` if there are gaps.
 
     ``n_components`` must be less than the rank of the centered data, so that some noise is left.
+    With gaps, it must leave enough observed entries to measure that noise.
 
     >>> ppca([[2, 1], [-2, -1], [1, 2], [-1, -2]], 1)
     Probabilistic PCA of 2 features, k = 1, noise variance 0.5
@@ -37,7 +41,9 @@ def ppca(X: Any, n_components: int, *, scale: bool = False) -> Model:
             f"{fit.rank} components describe the data exactly, so with n_components={n_components} "
             "no noise is left and the likelihood has no maximum. Ask for fewer."
         )
-    return model_of(fit, noise)
+    n, d = table.values.shape
+    factors = widening_for_size(n * (d - n_components), np.full(d, n), n_components)
+    return replace(model_of(fit, noise), widening=factors)
 
 
 def model_of(fit: Decomposition, noise: float) -> Model:
@@ -54,24 +60,24 @@ def em(
     *,
     scale: bool = False,
     tolerance: float = 1e-6,
-    max_iterations: int = 2000,
+    max_iterations: int | None = None,
     rng: Any = None,
 ) -> Model:
     """Climb the likelihood of the observed entries (:prf:ref:`alg-em`), perhaps to a local maximum.
 
     It starts from the fit with gaps at their columns' means, or from random loadings if ``rng`` is
     given. It stops once the gain still to come, judged from the last steps, is below ``tolerance``
-    for each observed entry. If ``max_iterations`` comes first, it warns and sets ``converged`` to
-    False. ``scale`` divides each column by the standard deviation of its observed entries.
+    for each observed entry. It raises an error if that takes over 2,000 iterations. With a
+    ``max_iterations`` of your own, it warns instead, and sets ``converged`` to False. ``scale``
+    divides each column by the standard deviation of its observed entries.
     """
     require_flags(scale=scale)
     require_fraction("tolerance", tolerance)
-    require_count("max_iterations", max_iterations, 1)
+    limit = 2000 if max_iterations is None else max_iterations
+    require_count("max_iterations", limit, 1)
     table = _read(X, n_components)
     Y, gaps, origin, units = _standardized(table, scale)
-    require_count(
-        f"n_components, for {len(Y)} rows that are not empty,", n_components, 1, len(Y) - 2
-    )
+    require_enough_entries(table, gaps, n_components)
     start, entries = pca(Y, n_components, ddof=0), gaps.observed.sum()
     # Data without noise would send its variance to 0, and the likelihood to infinity.
     least = 1e-12 * start.feature_variances[start.feature_variances > 0].min()
@@ -81,7 +87,7 @@ def em(
         W = np.random.default_rng(rng).normal(size=W.shape) * np.sqrt(noise)
 
     history: list[float] = []
-    for _ in rounds(max_iterations, "EM"):
+    for _ in rounds(limit, "EM"):
         latent = infer((Y - mean) * gaps.observed, gaps, W, noise)
         history.append(latent.log_likelihoods.sum())
         if converged := _gain_to_come(history) < tolerance * entries:
@@ -89,18 +95,21 @@ def em(
         mean, W, noise = _maximize(Y, gaps, latent)
         noise = max(noise, least)
     else:
-        warnings.warn(
-            f"EM has not converged after {max_iterations} iterations. Call em with a larger "
-            "max_iterations, or ask for fewer components.",
-            ConvergenceWarning,
-            stacklevel=2,
+        message = (
+            f"EM has not converged after {limit:,} iterations. Ask for fewer components, or call "
+            "em with a larger max_iterations."
         )
+        if max_iterations is None:
+            raise ValueError(message)
+        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+    factors = widening((Y - mean) * gaps.observed, gaps, W, noise)
     jacobian = gaps.observed.sum(axis=0) @ np.log(units)
-    mean = table.base + (origin + units * mean)
+    mean, remainder = two_part_mean(table.base, origin, units * mean)
     W = W * signs(W)
     if not scale:  # The common unit belongs in W and the noise.
         W, noise, units = W * units[0], noise * units[0] ** 2, np.ones_like(units)
-    return Model(W, noise, mean, units, table.labels, converged, np.array(history) - jacobian)
+    climb = np.array(history) - jacobian
+    return Model(W, noise, mean, units, table.labels, converged, climb, remainder, factors)
 
 
 def _maximize(Y: Array, gaps: Gaps, latent: Latent) -> tuple[Array, Array, float]:
@@ -138,6 +147,7 @@ def _gain_to_come(history: list[float]) -> float:
 
 def _read(X: Any, k: int) -> Table:
     table = read_with_gaps(X)
+    require_samples(table)
     n, d = table.values.shape
     require_count(
         f"n_components, to leave noise in {n} rows and {d} columns,", k, 1, min(n - 2, d - 1)

@@ -71,6 +71,12 @@ def infer(Y: Array, gaps: Gaps, W: Array, noise: float) -> Latent:
     return Latent(means, covariances, -(volumes[gaps.pattern_of] + distances) / 2)
 
 
+def gap_deviations(gaps: Gaps, latent: Latent, W: Array, noise: float) -> Array:
+    """The model's standard deviation for each entry, given its row; 0 where it is observed."""
+    spread = latent.covariances.reshape(len(gaps.patterns), -1) @ outer_rows(W).T
+    return ((1 - gaps.patterns) * np.sqrt(spread + noise))[gaps.pattern_of]
+
+
 def outer_rows(M: Array) -> Array:
     """Each row's outer product with itself, flattened."""
     return (M[:, :, None] * M[:, None, :]).reshape(len(M), M.shape[1] ** 2)

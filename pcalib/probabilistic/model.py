@@ -12,7 +12,7 @@ from pcalib.core.arrays import Array, require_memory
 from pcalib.core.decomposition import component_names, require_width
 from pcalib.core.options import require_count
 from pcalib.core.table import Table
-from pcalib.probabilistic.inference import Gaps, Latent, infer, outer_rows, read_with_gaps
+from pcalib.probabilistic.inference import Gaps, Latent, gap_deviations, infer, read_with_gaps
 
 
 class Posterior(NamedTuple):
@@ -29,7 +29,7 @@ class Imputation(NamedTuple):
 
     #: The observed entries, and the expected value of each gap.
     values: Any
-    #: 0 where observed. The fitted parameters are taken as exact, so these run small.
+    #: 0 where observed. Of gaps like those of the fitted table, about 95% lie within 1.96 of these.
     standard_deviations: Any
 
 
@@ -53,6 +53,9 @@ class Model:
     history: Array = field(default_factory=lambda: np.empty(0))
     #: The digits of the mean that do not fit in ``mean``.
     mean_remainder: Array | None = None
+    #: For each feature, the ratio of a filling's error to what the model itself would expect
+    #: (:prf:ref:`alg-filling-errors`).
+    widening: Array | float = 1.0
 
     def log_likelihood(self, X: Any) -> Array:
         """The log density of each row's observed entries. No d × d matrix is formed."""
@@ -77,12 +80,10 @@ class Model:
         """Fill the gaps of any rows, fitted or new, and say how uncertain each filling is."""
         table, gaps, latent = self._infer(X)
         expected = self.mean + self.scale * (latent.means @ self.loadings.T)
-        spread = latent.covariances.reshape(len(gaps.patterns), -1) @ outer_rows(self.loadings).T
-        deviations = (1 - gaps.patterns) * self.scale * np.sqrt(spread + self.noise_variance)
+        deviations = gap_deviations(gaps, latent, self.loadings, self.noise_variance)
+        deviations *= self.scale * self.widening
         values = np.where(gaps.observed, table.dense(), expected)
-        return Imputation(
-            *(table.like(each, table.labels) for each in (values, deviations[gaps.pattern_of]))
-        )
+        return Imputation(*(table.like(each, table.labels) for each in (values, deviations)))
 
     def sample(self, n: int, rng: Any = None) -> Array:
         """Draw ``n`` new rows. ``rng`` is a seed or a NumPy generator."""

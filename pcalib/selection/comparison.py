@@ -7,6 +7,7 @@ import pandas as pd
 
 from pcalib.selection.evidence import minka
 from pcalib.selection.resampling import cross_validation, parallel_analysis
+from pcalib.selection.sequence import sequential
 from pcalib.selection.thresholds import broken_stick, gavish_donoho, kaiser
 
 
@@ -20,5 +21,6 @@ def compare(X: Any, *, scale: bool = False, rng: Any = None) -> pd.Series:
         gavish_donoho(X, scale=scale),
         minka(X, scale=scale),
         cross_validation(X, scale=scale, rng=rng),
+        sequential(X, scale=scale, rng=rng),
     ]
     return pd.Series({answer.rule: answer.n_components for answer in answers}, name="components")

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcalib.core.arrays import Array
 from pcalib.core.centered import spans
-from pcalib.core.fitting import pca
+from pcalib.core.folds import held_out_fits
 from pcalib.core.options import require_count, require_fraction
 from pcalib.core.progress import rounds
 from pcalib.core.threads import in_shares
@@ -27,7 +27,8 @@ def parallel_analysis(
     spectrum, rng = Spectrum.of(X, scale), np.random.default_rng(rng)
     columns = np.ascontiguousarray(spectrum.matrix(X).T)
     # Shuffling is the slow part, so a large table gets several streams for threads to share.
-    streams = [(each, columns.copy()) for each in (rng.spawn(4) if columns.size > 2**17 else [rng])]
+    seeds = rng.integers(2**63, size=4) if columns.size > 2**17 else [rng]
+    streams = [(np.random.default_rng(seed), columns.copy()) for seed in seeds]
 
     def draw(share: Sequence[slice]) -> list[Array]:
         spectra = []
@@ -56,14 +57,11 @@ def cross_validation(X: Any, *, scale: bool = False, folds: int = 10, rng: Any =
     Y, folds = spectrum.matrix(X), min(folds, spectrum.n)
     fold_of = np.random.default_rng(rng).permutation(spectrum.n) % folds
     most = min(spectrum.fit.rank, spectrum.d - 1, spectrum.n - int(np.bincount(fold_of).max()) - 1)
+    if most == 0:
+        return Selection("cross-validation", 0, losses=np.ones(1))
     losses = np.zeros(most + 1)
-    for fold in rounds(folds, "cross-validation"):
-        training, held = Y[fold_of != fold], Y[fold_of == fold]
-        directions = np.empty((spectrum.d, 0))
-        if most and np.ptp(training, axis=0).any():
-            fit = pca(training, most)
-            directions = fit.directions[:, : fit.rank]
-        errors = _entry_errors(held - training.mean(axis=0), directions)
+    for rows, fit in held_out_fits(Y, most, fold_of):
+        errors = _entry_errors(Y[rows] - fit.mean, fit.directions[:, : fit.rank])
         losses += np.pad(errors, (0, len(losses) - len(errors)), mode="edge") / spectrum.n
     return Selection("cross-validation", int(np.argmin(losses)), losses=losses)
 

@@ -39,7 +39,8 @@ class Spectrum:
     @classmethod
     def of(cls, X: Any, scale: bool) -> Spectrum:
         fit = pca(X, scale=scale)
-        n, d = int(fit.n_samples), int(np.count_nonzero(fit.feature_variances))
+        n = round(fit.n_samples / min(1, fit.mean_weight))
+        d = int(np.count_nonzero(fit.feature_variances))
         return cls(fit, n, d, fit.explained_ratio[: min(n - 1, d)])
 
     def matrix(self, X: Any) -> Array:

@@ -1,0 +1,62 @@
+"""From estimates and their spreads to intervals for the population (:prf:ref:`alg-intervals`)."""
+
+from typing import Any
+
+import numpy as np
+from scipy import stats
+from scipy.special import expit, logit
+
+from pcalib.core.arrays import Array
+from pcalib.core.decomposition import Decomposition
+
+
+def variance_bounds(
+    fit: Decomposition, drawn: Array, drawn_shares: Array, held_out: Array, level: float
+) -> tuple[Array, Array]:
+    """The lower and upper bounds of the variances, and those of the shares.
+
+    ``held_out`` holds each row's squared scores under a fit that did not see it. Their mean is
+    biased one way and the fitted variance the other, so each interval reaches past both.
+    """
+    n, total = len(held_out), fit.total_variance
+    ends = np.sort([held_out.mean(axis=0) * (fit.variances > 0), fit.variances], axis=0)
+    # A spread of squares rests on fourth powers, and has few degrees of freedom.
+    reach = stats.t.isf((1 - level) / 2, max(n / 5, 2)) * np.array([[-1], [1]])
+    spread = _ratio(drawn.std(axis=0), drawn.mean(axis=0))
+    shares = drawn_shares.mean(axis=0)
+    odds_spread = _ratio(drawn_shares.std(axis=0), shares * (1 - shares))
+    return (
+        ends * np.exp(reach * spread),
+        expit(logit(np.minimum(ends / total, 1)) + reach * odds_spread),
+    )
+
+
+def groups_of_ties(fit: Decomposition, X: Any, level: float) -> Array:
+    """A number for each component, shared by neighbors whose variances may be equal."""
+    squares = np.asarray(fit.transform(X, whiten=True))[:, : fit.rank] ** 2
+    gaps = np.diff(np.log(fit.variances[: fit.rank]))
+    apart = len(squares) * gaps**2 > stats.chi2.ppf(level, 2) * np.diff(squares).var(axis=0)
+    is_null = fit.variances == 0
+    return np.cumsum(np.r_[0, apart, np.zeros(is_null.sum(), int)]) + is_null
+
+
+def loading_bounds(
+    fit: Decomposition, one_more: Decomposition, errors: Array, groups: Array, level: float
+) -> Array:
+    """The lower and upper bounds of the loadings, given their root mean square ``errors``.
+
+    ``groups`` are those of ``one_more``, the same fit with a further component if there is one.
+    """
+    k, squares = len(fit.variances), one_more.loadings**2
+    # The last group may go on beyond the components that were computed.
+    squares[:, -1] += np.maximum(fit.feature_variances - squares.sum(axis=1), 0)
+    together = groups[:, None] == groups[:k]
+    # Among ties, a direction can be anywhere in the group's span.
+    radius, tied = np.sqrt(squares @ together), together.sum(axis=0) > 1
+    reach = stats.t.isf((1 - level) / 2, fit.n_samples - 1) * errors + radius * tied
+    bounds = fit.loadings * ~tied + np.array([-reach, reach])
+    return np.clip(bounds, -1, 1) if fit.scaled else bounds
+
+
+def _ratio(part: Array, whole: Array) -> Array:
+    return part / np.where(whole > 1e-300, whole, np.inf)
