@@ -6,12 +6,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pcalib import datasets
-from pcalib.cleaning import clean
+import pcalib
+from pcalib import datasets, plots
+from pcalib.cleaning import clean, on_one_scale, read
 
 CLEAN = "id,a,b\nv,1.5,10\nw,2.25,30\nx,0.5,20\ny,4.0,70\nz,3.5,40\n"
 EXPECTED = pd.read_csv(StringIO(CLEAN), index_col="id")
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+IRIS = datasets.iris()
+CRIME = datasets.statecrime()
+
+
+def saved(frame, **options):
+    return read(StringIO(frame.to_csv(**options)))
 
 
 def load(text, identifiers=("id",), **options):
@@ -27,6 +35,8 @@ def load(text, identifiers=("id",), **options):
         (EUROPEAN, {"sep": ";", "decimal": ","}),
         (EXPECTED.reset_index().to_csv(), {}),
         (CLEAN, {"dtype": str}),
+        (CLEAN + "Total,11.75,170\n", {}),
+        (CLEAN + "Average,2.35,34\nSource: our own survey,,\n", {}),
     ],
 )
 def test_harmless_differences_give_the_clean_table(text, options):
@@ -45,8 +55,10 @@ def test_harmless_differences_give_the_clean_table(text, options):
         (CLEAN.replace("0\n", "0%\n"), {}, "'b'.*units"),
         (CLEAN.replace("0\n", "0 kg\n"), {}, "'b'.*units"),
         ("Survey 2026,,\n" + CLEAN, {}, "skiprows"),
-        (CLEAN + "Total,11.75,170\n", {}, "skipfooter"),
-        (CLEAN + "Average,2.35,34\n", {}, "skipfooter"),
+        (CLEAN.replace("70", "-999"), {}, r"'b' holds -999.*na_values=\[-999\]"),
+        (CLEAN.replace("4.0", "9999.9"), {}, "'a' holds 9999.9"),
+        (CLEAN.replace("70", "inf"), {}, "infinite in column 'b', row y"),
+        ("".join(f'"{line}"\n' for line in CLEAN.split()), {}, "^.{,200}wrapped in quotes.{,200}$"),
         (EUROPEAN.replace("a;b", "a, cm;b"), {"decimal": ","}, "sep=';'"),
         (EUROPEAN.replace("70", "1.030"), {"sep": ";", "decimal": ","}, 'thousands="."'),
         ("Survey\n" + CLEAN, {}, "skiprows"),
@@ -74,7 +86,130 @@ def test_every_cut_is_reported():
         assert word in " ".join(notes)
 
 
-def test_a_likely_identifier_is_kept_but_named():
-    table, _, notes = clean(datasets.elnino().reset_index())
-    assert "year" in table
-    assert "'year'" in notes[0]
+@pytest.mark.parametrize("first", ["s1", "1"])
+def test_a_first_row_with_a_spare_comma_is_refused(first):
+    text = f"id,a,b,note\n{first},1,20,wet, cold\n2,3,50,dry\n3,4,10,dry\n4,9,70,wet\n"
+    for load_frame in (read, pd.read_csv):
+        with pytest.raises(ValueError, match="ine 2 of the table has more fields"):
+            clean(load_frame(StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    "names", [["mean", "std"], ["sum"], ["min", "max", "mean"], ["count", "mean", "var", "median"]]
+)
+@pytest.mark.parametrize("place", ["first", "last", "anywhere"])
+@pytest.mark.parametrize("table", [IRIS.iloc[:, :4], CRIME], ids=["iris", "crime"])
+def test_summary_rows_are_known_by_their_numbers(names, place, table):
+    summaries = table.agg(names).round(3).rename(index=lambda name: name[::-1])
+    frame = pd.concat([summaries, table] if place == "first" else [table, summaries])
+    frame = frame.sample(frac=1, random_state=0) if place == "anywhere" else frame
+    result = clean(frame)
+    assert set(result.table.index) == set(table.index)
+    assert f"summaries of the others: {len(names)} of" in result.notes[0]
+
+
+@pytest.mark.parametrize("names", [["sum"], ["mean", "std"]])
+def test_summaries_of_groups_are_left_out(names):
+    groups = [group.iloc[:, :4] for _, group in IRIS.groupby("species")]
+    parts = [part for group in groups for part in (group, group.agg(names).round(2))]
+    assert list(clean(pd.concat([*parts, IRIS.iloc[:, :4].agg(["sum"])])).table.index) == [
+        *range(150)
+    ]
+
+
+def test_ordinary_rows_are_no_summaries(rng):
+    answers = pd.DataFrame(rng.integers(1, 6, size=(60, 12))).add_prefix("q")
+    answers.iloc[[0, 30, -1]] = [[1], [3], [5]]
+    ranked = IRIS.sort_values("petal_length").assign(rating="average")
+    for frame in (answers, ranked, pd.DataFrame(datasets.nine_points()), datasets.digits()):
+        assert len(clean(frame).table) == len(frame)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda X: X[X.sepal_length > 5],
+        lambda X: X.sort_values("sepal_width"),
+        lambda X: X.sample(40, random_state=0),
+        lambda X: saved(X[X.sepal_length > 5]),
+    ],
+)
+def test_a_saved_index_is_left_out(change):
+    assert list(clean(saved(change(IRIS))).table) == list(IRIS)[:4]
+
+
+DAYS = pd.date_range("2024-01-01", periods=200).delete(slice(5, None, 4))[:150]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("flower", np.arange(1001, 1151)),
+        ("flower", np.random.default_rng(0).permutation(400)[:150]),
+        ("Sample ID", np.random.default_rng(0).integers(10**8, size=150)),
+        ("when", DAYS.strftime("%Y%m%d").astype(int)[::-1]),
+        ("when", (DAYS - pd.Timestamp("1899-12-30")).days),
+        ("when", 1.7e9 + np.cumsum(np.random.default_rng(0).uniform(size=150))),
+        ("year", np.resize([2007, 2009, 2008], 150)),
+        ("all", IRIS.iloc[:, :4].sum(axis=1)),
+    ],
+)
+def test_numbers_that_measure_nothing_are_left_out_unless_kept(name, values):
+    frame = IRIS.assign(**{name: values})
+    frame.iloc[7, 1] = np.nan
+    table, _, notes = clean(frame)
+    assert list(table) == list(IRIS)[:4]
+    assert repr(name) in " ".join(notes)
+    assert name in clean(frame, keep=name).table
+
+
+def test_numbers_that_may_be_dates_or_ranks_are_kept_and_named(rng):
+    ranks = {name: rng.permutation(150) for name in "xy"}
+    table, _, notes = clean(IRIS.assign(when=rng.integers(45_000, 55_000, 150), **ranks))
+    assert table.shape == (150, 7)
+    assert all(repr(name) in " ".join(notes) for name in ("when", "x", "y"))
+
+
+def test_no_row_is_lost_to_a_column_that_is_left_out():
+    assert clean(IRIS.assign(site=np.resize([1, 1, 1, np.nan], 150))).table.shape == (150, 4)
+
+
+def test_groups_follow_their_rows_when_the_table_is_sorted():
+    table, groups, _ = clean(IRIS, groups="species")
+    table = table.sort_values("sepal_width")
+    fit = pcalib.pca(table)
+    setosa = plots.scores(fit, table, groups).lines[0].get_xdata()
+    assert sorted(setosa) == pytest.approx(sorted(fit.transform(IRIS[:50])["PC1"]))
+
+
+def test_notes_stay_short_however_many_columns_go():
+    constants = pd.DataFrame(np.zeros((150, 3000))).add_prefix("gene")
+    notes = " ".join(clean(IRIS.join(constants)).notes)
+    assert len(notes) < 300
+    assert "3,000 in all" in notes
+
+
+@pytest.mark.parametrize(
+    "labels", [["1st", "2nd", "3rd"], ["1a", "1b", "2a"], ["4th", "5th"], ["<40", ">=40"]]
+)
+def test_labels_with_digits_are_text(labels):
+    assert "'grade'" in clean(IRIS.assign(grade=np.resize(labels, 150))).notes[0]
+
+
+def test_a_column_can_be_ignored():
+    table, _, notes = clean(IRIS.assign(dose="5 mg"), ignore=["dose", "sepal_width"])
+    assert table.shape == (150, 3)
+    assert notes[0] == "Left out, as asked: 'sepal_width', 'dose'."
+
+
+@pytest.mark.parametrize("matrix", [CRIME.corr(), CRIME.corr().where(np.tri(6, dtype=bool))])
+def test_a_saved_correlation_matrix_is_refused(matrix):
+    with pytest.raises(ValueError, match="from_covariance"):
+        clean(saved(matrix.round(2)))
+
+
+def test_pixels_and_temperatures_are_on_one_scale_and_mixed_units_are_not():
+    assert on_one_scale(datasets.digits().iloc[:, :64])
+    assert on_one_scale(datasets.elnino())
+    assert not on_one_scale(datasets.wine())
+    assert not on_one_scale(CRIME)
