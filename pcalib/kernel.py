@@ -9,14 +9,16 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf
 from scipy.spatial.distance import cdist
 
-from pcalib.core.arrays import EPSILON, Array, require_memory
+from pcalib.core.arrays import EPSILON, OVERFLOW, Array, require_memory
 from pcalib.core.centered import spans
 from pcalib.core.decomposition import component_names, require_width, signs
 from pcalib.core.fitting import pca
 from pcalib.core.inputs import read_table
 from pcalib.core.krylov import block_width, krylov_route
+from pcalib.core.matrices import read_square, require_samples
 from pcalib.core.options import require_choice, require_count
 from pcalib.core.solvers import RESOLVED, Eigenpairs, leading_eigenpairs
 from pcalib.core.table import Table
@@ -32,11 +34,13 @@ class KernelDecomposition:
 
     #: The variances in feature space, descending. One that is not above rounding is exactly 0.
     variances: Array
-    #: The trace of the centered kernel matrix, over n − 1.
+    #: The sum of all the variances, kept or not. Negative eigenvalues have no part in it.
     total_variance: float
     #: The scores of the fitted rows, in the kind of container that they came in.
     scores: Any
     _transform: Callable[[Any], Any]
+    #: The gamma that was used; None for a kernel that has none.
+    gamma: float | None = None
 
     @property
     def explained_ratio(self) -> Array:
@@ -47,6 +51,7 @@ class KernelDecomposition:
         """The scores of new rows, centered on the fitted rows (:prf:ref:`thm-kernel-pca`).
 
         For a precomputed kernel, row m of ``X`` holds a new point's values with each fitted one.
+        If both are frames, its columns are matched by label.
         """
         return self._transform(X)
 
@@ -77,11 +82,13 @@ def kernel_pca(
         ``"precomputed"``. Except for the first, each component's largest score is positive, and
         variances are good to about 1e-15 times the largest kernel value.
     gamma
-        A positive number; None means 1/d.
+        A positive number. None takes it from the data, so that the unit changes nothing: one over
+        the mean of ‖x − x̄‖² for ``"rbf"``, and of ‖x‖² for ``"polynomial"``.
 
     Examples
     --------
-    >>> kernel_pca([[0], [1], [2]], 1, kernel="polynomial", degree=2, coef0=0).scores.round(3)
+    >>> fit = kernel_pca([[0], [1], [2]], 1, kernel="polynomial", degree=2, gamma=1, coef0=0)
+    >>> fit.scores.round(3)
     array([[-1.667],
            [-0.667],
            [ 2.333]])
@@ -95,29 +102,27 @@ def kernel_pca(
             fit.variances, fit.total_variance, fit.transform(X), fit.transform
         )
 
-    table = read_table(X)
+    precomputed = kernel == "precomputed"
+    table = read_square(X) if precomputed else read_table(X)
     n, k = table.values.shape[0], n_components or table.values.shape[0]
     require_count("The number of rows", n, 2)
     require_count(f"n_components, for {n} rows,", k, 1, n)
     iterate = 30 * block_width(k) < n
-    _require_room(n, copies=1.2 if iterate else 5)
+    _require_room(n, copies=1.2 + precomputed if iterate else 5)
     table.require_finite()
-    values_of = _kernel(table, kernel, gamma, degree, coef0)
+    values_of, gamma = _kernel(table, kernel, gamma, degree, coef0)
     K = _by_blocks(partial(values_of, table), n, n, n)
     means, largest = K.mean(axis=0), max(K.max(), -K.min())
     if not np.isfinite(means).all():
         raise ValueError("The kernel overflows float64. Scale X down, or lower gamma or degree.")
     # Rounding errors of one sign in all n² entries make an eigenvalue n times their size.
-    floor = (
-        4
-        * n
-        * largest
-        * (max(table.epsilon.max() / 4, EPSILON) if kernel == "precomputed" else EPSILON)
-    )
-    if kernel == "precomputed" and any(np.abs(K[s] - K[:, s].T).max() > floor for s in spans(n, n)):
+    floor = 4 * n * largest * (max(table.epsilon.max() / 4, EPSILON) if precomputed else EPSILON)
+    if precomputed and any(np.abs(K[s] - K[:, s].T).max() > floor for s in spans(n, n)):
         raise ValueError("A precomputed kernel matrix must be symmetric. Try (K + K.T) / 2.")
 
-    squares, U = _eigenpairs(_center(K, means), k, iterate)
+    _center(K, means)
+    total = _positive_trace(K, floor) if precomputed else float(K.trace())
+    squares, U = _eigenpairs(K, k, iterate)
     real = squares > max(floor, 16 * EPSILON * np.sqrt(n) * squares[0])
     if not real[0]:
         raise ValueError(
@@ -126,10 +131,9 @@ def kernel_pca(
     kept = slice(n_components or int(real.sum()))
     sigma, U = np.sqrt(np.where(real, squares, 0))[kept], (U * signs(U))[:, kept]
     weights = U / np.where(sigma > 0, sigma, np.inf)
-    labels = None if kernel == "precomputed" else table.labels
-    transform = partial(_transform, values_of, means, weights, labels, table.values.shape[1])
+    transform = partial(_transform, values_of, means, weights, table.labels, table.values.shape[1])
     scores = table.like(U * sigma, component_names(len(sigma)))
-    return KernelDecomposition(sigma**2 / (n - 1), float(K.trace()) / (n - 1), scores, transform)
+    return KernelDecomposition(sigma**2 / (n - 1), total / (n - 1), scores, transform, gamma)
 
 
 def _center(K: Array, means: Array) -> Array:
@@ -137,6 +141,21 @@ def _center(K: Array, means: Array) -> Array:
     K -= means
     K -= K.mean(axis=1, keepdims=True)
     return K
+
+
+def _positive_trace(K: Array, floor: float) -> float:
+    """The sum of the positive eigenvalues of a centered matrix that need not be a true kernel."""
+    if K.trace() < -floor:
+        raise ValueError(
+            "This is no kernel matrix: its entries are larger between different rows than from a "
+            "row to itself. If they are distances D, pass -D**2 / 2."
+        )
+    lifted = K.copy()
+    lifted.flat[:: len(K) + 1] += floor
+    # Cholesky's factor exists just if no eigenvalue is negative, and costs far less than they do.
+    if dpotrf(lifted.T, overwrite_a=True, clean=False)[1] == 0:
+        return float(K.trace())
+    return float(np.maximum(np.linalg.eigvalsh(K), 0).sum())
 
 
 def _eigenpairs(K: Array, k: int, iterate: bool) -> Eigenpairs:
@@ -177,30 +196,34 @@ def _require_room(n: int, copies: float) -> None:
     require_memory(copies * n * n, f"The kernel matrix of {n:,} rows", "Fit a sample of the rows.")
 
 
-def _kernel(table: Table, name: str, gamma: Any, degree: int, coef0: Any) -> _Kernel:
+def _kernel(
+    table: Table, name: str, gamma: Any, degree: int, coef0: Any
+) -> tuple[_Kernel, float | None]:
     n, d = table.values.shape
     if name == "precomputed":
         if n != d:
             raise ValueError(f"A precomputed kernel matrix must be square, not {n} × {d}.")
-        return partial(_shifted, np.zeros(d))
-    gamma = 1 / d if gamma is None else gamma
+        return partial(_shifted, np.zeros(d)), None
+    require_samples(table)
+    require_memory(2 * n * d, "A dense copy of X", "Reduce its columns with pcalib.pca first.")
+    # Distances ignore a shift, and small coordinates keep their digits.
+    origin = table.base + table.values.mean(axis=0, dtype=float) if name == "rbf" else np.zeros(d)
+    points = _shifted(origin, table, slice(None))
+    if gamma is None:
+        size = np.vdot(points, points) / n - (np.sum(points.mean(0) ** 2) if name == "rbf" else 0)
+        if not np.isfinite(size):
+            raise ValueError(OVERFLOW)
+        gamma = 1 / size if size > 1e-300 else 1
     if not (isinstance(gamma, Real) and 0 < float(gamma) < np.inf):
         raise ValueError(f"gamma must be a positive number, not {gamma!r}.")
-    require_memory(2 * n * d, "A dense copy of X", "Reduce its columns with pcalib.pca first.")
-    if name == "polynomial":
-        require_count("degree", degree, 1)
-        if not (isinstance(coef0, Real) and 0 <= float(coef0) < np.inf):
-            raise ValueError(f"coef0 must be at least 0 for a valid kernel, not {coef0!r}.")
-        return partial(
-            _polynomial,
-            float(gamma) * _shifted(np.zeros(d), table, slice(None)),
-            degree,
-            float(coef0),
-        )
-    # Distances ignore a shift, and small coordinates keep their digits.
-    origin = table.base + table.values.mean(axis=0, dtype=float)
-    fitted = _shifted(origin, table, slice(None)) * np.sqrt(float(gamma))
-    return partial(_rbf, origin, fitted, np.einsum("ij,ij->i", fitted, fitted), float(gamma))
+    gamma = float(gamma)
+    if name == "rbf":
+        points *= np.sqrt(gamma)
+        return partial(_rbf, origin, points, np.einsum("ij,ij->i", points, points), gamma), gamma
+    require_count("degree", degree, 1)
+    if not (isinstance(coef0, Real) and 0 <= float(coef0) < np.inf):
+        raise ValueError(f"coef0 must be at least 0 for a valid kernel, not {coef0!r}.")
+    return partial(_polynomial, gamma * points, degree, float(coef0)), gamma
 
 
 def _shifted(origin: Array, table: Table, rows: slice) -> Array:

@@ -48,7 +48,7 @@ def varimax(fit: Decomposition, *, normalize: bool = True) -> Rotation:
     """Turn the loadings so that their squares vary most within each column.
 
     Pairs of columns take their best angle (:prf:ref:`prop-varimax-angle`) until none gains. For
-    two components that is the global maximum; for more it may be a local one. With
+    two components that is the global maximum. For more, it takes the best of ten starts. With
     ``normalize``, Kaiser's normalization, each feature's row counts as if it had length 1.
     """
     require_flags(normalize=normalize)
@@ -63,8 +63,16 @@ def varimax(fit: Decomposition, *, normalize: bool = True) -> Rotation:
 
 
 def _best_rotation(L: Array) -> Array:
+    k, rng = L.shape[1], np.random.default_rng(0)
+    starts = [np.eye(k), *np.linalg.qr(rng.normal(size=(9 if k > 2 else 0, k, k))).Q]
+    peaks = [_climb(L, start) for start in starts]
+    heights = np.array([np.var((L @ R) ** 2, axis=0).sum() for R in peaks])
+    return peaks[np.argmax(heights >= heights.max() * (1 - 1e-9))]  # of ties, the first
+
+
+def _climb(L: Array, start: Array) -> Array:
     d, k = L.shape
-    columns = np.hstack([L.T, np.eye(k)])  # the identity is turned along with L, and becomes R
+    columns = np.vstack([L @ start, start]).T.copy()  # the start is turned too, and becomes R
     for _ in range(10_000):
         settled = True
         for first, second in _pairings(k):

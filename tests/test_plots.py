@@ -122,3 +122,52 @@ def test_rows_can_be_named_by_label():
     assert [text.get_text() for text in ax.texts] == ["Ohio", "Utah"]
     with pytest.raises(ValueError, match="No row is called 'Oz'"):
         plots.scores(pcalib.pca(X), X, label_rows=["Oz"])
+
+
+@pytest.mark.parametrize("length", [28, 40, 100])
+@pytest.mark.parametrize(
+    "draw",
+    [
+        plots.biplot,
+        lambda fit, X: plots.correlation_circle(fit),
+        lambda fit, X: plots.loadings(fit),
+    ],
+)
+def test_long_names_are_shown_whole_and_inside_the_figure(rng, length, draw):
+    names = [
+        f"Q{j:02} {'how much do you agree with it ' * 4}"[: length - 1] + "?" for j in range(12)
+    ]
+    X = pd.DataFrame(rng.normal(size=(60, 12)) + rng.normal(size=(60, 1)), columns=names)
+    ax = draw(pcalib.pca(X), X)
+    ax.figure.draw_without_rendering()
+    texts = ax.texts or ax.get_yticklabels()
+    shown = " ".join(" ".join(text.get_text().split()) for text in texts)
+    assert all(name in shown for name in names)
+    for text in texts:
+        assert ax.figure.bbox.padded(1).count_contains(text.get_window_extent().corners()) == 4
+
+
+def test_a_biplot_on_a_subfigure(base):
+    ax = plt.figure().subfigures(1, 2)[1].subplots()
+    assert len(plots.biplot(pcalib.pca(base), base, ax=ax).texts) == 3
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_letters_that_the_default_font_lacks_come_from_another(base):
+    # Matplotlib's own STIX fonts have these, as a system's fonts have Chinese.
+    X = pd.DataFrame(base, columns=["ℊ", "ⓐ", "の"])
+    fit = pcalib.pca(X)
+    for ax in (plots.biplot(fit, X, ["の"] * 200), plots.loadings(fit), plots.cloud(X.iloc[:, 1:])):
+        assert "の" in svg_text(ax)
+
+
+def test_a_scree_plot_marks_the_count_of_a_rule_without_thresholds(base):
+    ax = plots.scree(pcalib.pca(base), selection.Selection("sequential", 2))
+    assert list(ax.lines[1].get_xdata()) == [2.5, 2.5]
+
+
+def test_an_infinite_q_is_drawn_and_named(base):
+    X = np.column_stack([base, np.ones(200)])
+    watch = diagnostics.monitor(pcalib.pca(X, 2, scale=True), X, [[0, 0, 0, 2]])
+    ax = plots.control_chart(watch)
+    assert watch.q_limit < ax.lines[1].get_ydata()[0] < ax.get_ylim()[1]

@@ -41,3 +41,13 @@ def test_rotation_keeps_the_reconstruction_and_white_scores(X):
     assert_allclose(scores @ rotated.loadings.to_numpy().T + fit.mean, X, atol=1e-9)
     assert_allclose(scores.T @ scores / (len(X) - 1), np.eye(fit.rank), atol=1e-9)
     assert_allclose(rotated.variances, (rotated.loadings**2).sum())
+
+
+def test_varimax_is_not_caught_by_a_local_maximum():
+    rng = np.random.default_rng(46)  # From the unrotated loadings, the climb ends 3% lower.
+    fit = pcalib.pca(rng.normal(size=(50, 9)), 4)
+    lengths = np.linalg.norm(fit.loadings, axis=1, keepdims=True)
+    starts = np.linalg.qr(rng.normal(size=(20, 4, 4))).Q
+    rivals = [rotate_factors(fit.loadings / lengths @ start, "varimax")[0] for start in starts]
+    ours = rotation.varimax(fit).loadings.to_numpy() / lengths
+    assert np.var(ours**2, axis=0).sum() >= max(np.var(L**2, axis=0).sum() for L in rivals) - 1e-8

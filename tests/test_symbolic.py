@@ -1,3 +1,6 @@
+import io
+from contextlib import redirect_stdout
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -115,3 +118,45 @@ def test_the_other_examples():
     assert (3 * seven.directions.T).tolist() == [[2, 1, 2], [2, -2, -1], [1, 2, -2]]
     _, Sigma, V = symbolic.svd([[1, 1], [1, 0], [0, 1]]).result
     assert (list(Sigma.diagonal()), list(V * sp.sqrt(2))) == ([sp.sqrt(3), 1], [1, 1, 1, -1])
+
+
+def test_a_float_within_rounding_of_a_small_fraction_is_that_fraction():
+    assert len(symbolic.gram_schmidt([[1, 2, 3], [1 / 3, 2 / 3, 1]]).result) == 1
+    S = np.cov([[2, -2, 1, -1], [1, -1, 2, -2]])
+    assert list(symbolic.diagonalize(S).result[1].diagonal()) == [6, sp.Rational(2, 3)]
+    row = symbolic.row_reduce([[1, 0.1 + 0.2, 0.1 + 0.2 - 0.3, 0.3333, 1e-20]]).result
+    assert list(row) == [sp.Rational(text) for text in ("1", "0.3", "0", "0.3333", "1e-20")]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda code: symbolic.verify("a claim", code, 1),
+        lambda code: symbolic.verify("a claim", [[1]], [[code]]),
+        lambda code: symbolic.gradient(code, symbolic.vector("x", 1)),
+        lambda code: symbolic.gradient(sp.S.One, [code]),
+    ],
+)
+def test_a_string_is_never_run(call, capsys):
+    with pytest.raises(TypeError, match="sympy expression"):
+        call("print('ran') or 1")
+    assert not capsys.readouterr().out
+
+
+def test_verify_prints_to_a_console_without_unicode():
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "cp1252")) as console:
+        symbolic.verify("wᵀw", 1, 1)
+    console.seek(0)
+    assert console.read() == "OK: w?w\n"
+
+
+@pytest.mark.parametrize(
+    ("radicands", "is_exact"), [([1, 2, 3, 5, 6], True), (range(1, 30), False)]
+)
+def test_row_reduction_of_many_square_roots(rng, radicands, is_exact):
+    M = sp.Matrix(rng.choice(radicands, size=(3, 4))).applyfunc(sp.sqrt)
+    reduction = symbolic.row_reduce(M.col_join(M[0, :] + sp.sqrt(2) * M[1, :]))
+    numbers = np.array(M, dtype=float)
+    expected = np.vstack([np.linalg.solve(numbers[:, :3], numbers), np.zeros(4)])
+    assert np.array(reduction.result, dtype=float) == pytest.approx(expected)
+    assert ("decimals" in reduction.steps[0].reason) != is_exact

@@ -10,7 +10,7 @@ from pcalib.core.arrays import Array
 from pcalib.core.decomposition import Decomposition
 from pcalib.core.fitting import pca
 from pcalib.explore.figure import Figure, rounded
-from pcalib.plots.geometry import ellipse, read_plane
+from pcalib.plots.geometry import ellipse, name_axes, read_plane
 
 
 def projection(X: Any) -> Figure:
@@ -18,7 +18,7 @@ def projection(X: Any) -> Figure:
     cloud = _Cloud(X)
 
     def still(ax: Axes) -> None:
-        cloud.name_axes(plots.projection(cloud.points, cloud.fit.directions[:, 0], ax=ax))
+        name_axes(plots.projection(cloud.points, cloud.fit.directions[:, 0], ax=ax), cloud.labels)
 
     return Figure("projection", "points projected on an axis that turns", cloud.data(), still)
 
@@ -36,7 +36,7 @@ def lagrange(X: Any) -> Figure:
         plots.arrow(w, "$w$", ax=ax)
         plots.arrow(shrunk @ w, "$Sw$", color=plots.DATA, ax=ax)
         ax.margins(0.12)
-        cloud.name_axes(ax).set_aspect("equal")
+        name_axes(ax, cloud.labels).set_aspect("equal")
 
     data: dict[str, Any] = cloud.data() | {"points": []}
     return Figure("lagrange", "a unit vector w and its image Sw", data, still)
@@ -48,7 +48,7 @@ def units(X: Any) -> Figure:
 
     def still(ax: Axes) -> None:
         plots.principal_axes(cloud.fit, ax=plots.cloud(cloud.points, ax=ax))
-        cloud.name_axes(ax)
+        name_axes(ax, cloud.labels)
 
     return Figure("units", "the first direction as one unit changes", cloud.data(), still)
 
@@ -69,7 +69,7 @@ def outlier(X: Any) -> Figure:
         ]:
             if row.any():
                 plots.line(fit.mean, row, label=name, color=color, ls=dashes, ax=ax)
-        cloud.name_axes(ax).legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        name_axes(ax, cloud.labels).legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
     data = cloud.data() | {"start": rounded(start, 2)}
     return Figure("outlier", "one movable point and three fitted lines", data, still)
@@ -90,8 +90,3 @@ class _Cloud:
             "n": self.fit.n_samples,
             "labels": [str(label) for label in self.labels],
         }
-
-    def name_axes(self, ax: Axes) -> Axes:
-        ax.set_xlabel(str(self.labels[0]), parse_math=False)
-        ax.set_ylabel(str(self.labels[1]), parse_math=False)
-        return ax

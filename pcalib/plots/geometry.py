@@ -10,6 +10,7 @@ from pcalib.core.arrays import Array
 from pcalib.core.decomposition import Decomposition
 from pcalib.core.inputs import read_table
 from pcalib.plots.style import DATA, DIRECTION, GUIDE, RESIDUAL, SECOND, axes
+from pcalib.plots.text import as_typed, wrapped
 
 
 def cloud(X: Any, *, ax: Axes | None = None) -> Axes:
@@ -26,8 +27,7 @@ def cloud(X: Any, *, ax: Axes | None = None) -> Axes:
         lw=0,
         zorder=2,
     )
-    ax.set_xlabel(str(labels[0]), parse_math=False)
-    ax.set_ylabel(str(labels[1]), parse_math=False)
+    name_axes(ax, labels)
     ax.set_aspect("equal")
     return ax
 
@@ -90,6 +90,12 @@ def projection(X: Any, w: Any, *, ax: Axes | None = None) -> Axes:
     ax.add_collection(LineCollection(segments, color=RESIDUAL, lw=1.5 if few else 0.4, zorder=1))
     ax.scatter(feet[:, 0], feet[:, 1], s=16 if few else 5, color=DIRECTION, lw=0, zorder=3)
     return line(mean, w, color=GUIDE, lw=0.7, zorder=1, ax=ax)
+
+
+def name_axes(ax: Axes, labels: tuple[Any, ...]) -> Axes:
+    ax.set_xlabel(wrapped(labels[0], 40), **as_typed(labels))
+    ax.set_ylabel(wrapped(labels[1], 40), **as_typed(labels))
+    return ax
 
 
 def ellipse(center: Array, half_axes: Array) -> Array:

@@ -1,6 +1,7 @@
 """Names on axes and beside points, shown as typed and never on top of each other."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,11 @@ from pcalib.core.arrays import Array
 from pcalib.core.decomposition import Decomposition
 from pcalib.core.labeled import feature_labels
 from pcalib.core.options import require_count
+from pcalib.plots.style import make_room
+from pcalib.plots.text import as_typed, wrapped
+
+#: A longer name would hide the plot, and is moved to a key below it.
+LONGEST = 30
 
 
 def component_label(fit: Decomposition, index: int) -> str:
@@ -36,9 +42,9 @@ def name_plane(ax: Axes, fit: Decomposition, pair: list[int]) -> None:
 def feature_ticks(ax: Axes, fit: Decomposition) -> None:
     """Name at most a dozen of the features along the horizontal axis."""
     step = -(-len(fit.mean) // 12)
-    names = list(map(str, feature_labels(fit)[::step]))
+    names = [wrapped(name, 50) for name in feature_labels(fit)[::step]]
     slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if len("".join(names)) > 40 else {}
-    ax.set_xticks(range(0, len(fit.mean), step), names, parse_math=False, **slant)
+    ax.set_xticks(range(0, len(fit.mean), step), names, **as_typed(names), **slant)
     ax.set_xlabel("feature")
 
 
@@ -53,35 +59,59 @@ def place(
     """Name points, first come first served, clear of the lines from the origin to ``spokes``.
 
     Names avoid the ``others`` points too, if those are few enough to leave room.
-    Call it last: it measures the finished layout. A name that finds no room is left out.
+    Call it last: it measures the finished layout.
     """
     if not len(names):
         return
+    texts = _with_key(ax, [str(name) for name in names])
     figure = ax.get_figure(root=True)
     assert figure is not None
     figure.draw_without_rendering()
     ax.autoscale(False)
     taken = np.vstack([points, others]) if 0 < len(others) <= 100 else points
     lines: Any = [[[0, tip[i]] for tip in spokes] or None for i in (0, 1)]
-    textalloc.allocate(
+    allocate: Any = partial(
+        textalloc.allocate,
         ax,
         points[:, 0],
         points[:, 1],
-        [str(name) for name in names],
-        x_scatter=taken[:, 0],
-        y_scatter=taken[:, 1],
-        x_lines=lines[0],
-        y_lines=lines[1],
+        texts,
         textsize=9,
         textcolor=list(colors),
         linecolor="0.6",
         linewidth=0.5,
         margin=0.008,
-        max_distance=0.3,
         nbr_candidates=600,
-        draw_all=False,
-        parse_math=False,
+        **as_typed(texts),
     )
+    # textalloc asks the axes for a whole figure, and would be given a subfigure.
+    vars(ax)["get_figure"] = partial(ax.get_figure, root=True)
+    try:
+        clear = {"x_scatter": taken[:, 0], "y_scatter": taken[:, 1]}
+        *_, placed, leaders = allocate(
+            **clear, x_lines=lines[0], y_lines=lines[1], max_distance=0.3, draw_all=False
+        )
+        if None in placed:  # A name across an arrow is better than an arrow without a name.
+            for artist in filter(None, [*placed, *leaders]):
+                artist.remove()
+            allocate(x_scatter=points[:, 0], y_scatter=points[:, 1], max_distance=0.6)
+    finally:
+        del vars(ax)["get_figure"]
+
+
+def _with_key(ax: Axes, names: list[str]) -> list[str]:
+    """The names, with each long one replaced by a number that a key below the axes explains."""
+    long = list(dict.fromkeys(name for name in names if len(name) > LONGEST))
+    tags = {name: f"[{number}]" for number, name in enumerate(long, start=1)}
+    if long:
+        width = max(30, int(16 * ax.get_window_extent().width / ax.figure.dpi))
+        key = "\n".join(wrapped(f"{tag} {name}", width) for name, tag in tags.items())
+        ax.annotate(
+            key, (0, 0), (0, -6), xycoords=(ax, ax.xaxis.label), textcoords="offset points",
+            va="top", size=8, **as_typed(long),
+        )  # fmt: skip
+        make_room(ax, 0.135 * (1 + key.count("\n")))
+    return [tags.get(name, name) for name in names]
 
 
 def row_names(X: Any, rows: Array) -> list[str]:

@@ -6,6 +6,8 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
+from pcalib.plots.text import as_typed, wrapped
+
 DATA = "#0072B2"
 DIRECTION = "#D55E00"
 #: A second direction, or a rival to the first.
@@ -14,6 +16,7 @@ RESIDUAL = "#009E73"
 GUIDE = "#666666"
 GROUP_COLORS = (DATA, "#E69F00", RESIDUAL, "#CC79A7", "#56B4E9", DIRECTION, "#333333")
 GROUP_MARKERS = "o^sDvPX<>*"
+_OWN = "pcalib"
 
 
 def use_style() -> None:
@@ -38,14 +41,24 @@ def use_style() -> None:
 
 
 def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
-    return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
+    if ax is None:
+        ax = plt.subplots(figsize=size, layout="constrained")[1]
+        ax.set_label(_OWN)
+    return ax
+
+
+def make_room(ax: Axes, inches: float) -> None:
+    """Make the figure taller, unless it is the user's."""
+    figure = ax.get_figure(root=True)
+    if figure is not None and ax.get_label() == _OWN:
+        figure.set_figheight(figure.get_figheight() + inches)
 
 
 def legend(ax: Axes, handles: Sequence[Any], labels: Iterable[Any], **options: Any) -> None:
     """A legend whose labels show as typed, even with dollar signs or a leading underscore."""
     box = ax.legend(handles, ["?"] * len(handles), **options)
     for text, label in zip(box.get_texts(), labels, strict=True):
-        text.set(text=str(label), parse_math=False)
+        text.set(text=wrapped(label, 24), **as_typed([label]))
 
 
 def dots(count: int) -> dict[str, Any]:

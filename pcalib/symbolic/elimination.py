@@ -5,8 +5,10 @@ from typing import Any
 
 import sympy as sp
 
-from pcalib.symbolic.exact import exact_matrix, tidy
+from pcalib.symbolic.exact import exact_matrix, minus, reciprocal, tidy, workable
 from pcalib.symbolic.steps import Derivation, Step, step, tex, tex_tuple
+
+IN_DECIMALS = "too many irrationals, so in decimals"
 
 
 def row_reduce(M: Any) -> Derivation[sp.Matrix]:
@@ -17,8 +19,8 @@ def row_reduce(M: Any) -> Derivation[sp.Matrix]:
     [1, 2],
     [0, 0]])
     """
-    M = exact_matrix(M).applyfunc(tidy)
-    steps = [step("start", tex(M))]
+    M = workable(exact_matrix(M))
+    steps = [step(IN_DECIMALS if M.has(sp.Float) else "start", tex(M))]
     row = 0
     for column in range(M.cols):
         source = next((i for i in range(row, M.rows) if M[i, column] != 0), None)
@@ -29,15 +31,16 @@ def row_reduce(M: Any) -> Derivation[sp.Matrix]:
             steps.append(Step(rf"R_{{{row + 1}}} \leftrightarrow R_{{{source + 1}}}", tex(M)))
         pivot_row = f"R_{{{row + 1}}}"
         if M[row, column] != 1:
-            factor = tidy(1 / M[row, column])
+            factor = reciprocal(M[row, column])
             M[row, :] = (factor * M[row, :]).applyfunc(tidy)
+            M[row, column] = 1
             multiple = _term(factor, pivot_row).removeprefix("+ ")
             steps.append(Step(rf"{pivot_row} \gets {multiple}", tex(M)))
         operations = []
         for other in range(M.rows):
             factor = -M[other, column]
             if other != row and factor != 0:
-                M[other, :] = (M[other, :] + factor * M[row, :]).applyfunc(tidy)
+                M[other, :] = minus(M[other, :], -factor * M[row, :])
                 name = f"R_{{{other + 1}}}"
                 operations.append(rf"{name} \gets {name} {_term(factor, pivot_row)}")
         if operations:
@@ -70,19 +73,19 @@ def gram_schmidt(vectors: Iterable[Any]) -> Derivation[list[sp.Matrix]]:
     """
     if isinstance(vectors, sp.MatrixBase):
         raise TypeError("Pass a list of vectors: a matrix could mean its rows or its columns.")
-    rows = exact_matrix([list(vector) for vector in vectors])
+    rows = workable(exact_matrix([list(vector) for vector in vectors]))
     if not all(entry.is_real for entry in rows):
         raise ValueError("Gram–Schmidt here is for real vectors, but an entry is complex.")
     basis: list[sp.Matrix] = []
-    steps = []
+    steps = [step(IN_DECIMALS, tex(rows))] if rows.has(sp.Float) else []
     for i in range(rows.rows):
         given, name = rows[i, :].T, f"a_{{{i + 1}}}"
         remainder, formula = given, name
         for j, p in enumerate(basis, start=1):
-            share = tidy(given.dot(p) / p.dot(p))
+            share = tidy(tidy(given.dot(p)) * reciprocal(tidy(p.dot(p))))
             ratio = rf"\frac{{{name}^\top p_{{{j}}}}}{{p_{{{j}}}^\top p_{{{j}}}}}"
             steps.append(step("overlap", f"{ratio} = {tex(share)}"))
-            remainder = (remainder - share * p).applyfunc(tidy)
+            remainder = minus(remainder, share * p)
             formula += " " + _term(-share, f"p_{{{j}}}") if share != 0 else ""
         if any(remainder):
             basis.append(remainder)

@@ -1,7 +1,9 @@
 """Matrices of symbols, and a check that two expressions in them are the same."""
 
+import sys
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 
@@ -43,7 +45,8 @@ def orthogonal(name: str, d: int) -> sp.Matrix:
 
 def gradient(function: sp.Expr, variables: sp.Matrix) -> sp.Matrix:
     """The partial derivatives of a scalar, laid out as ``variables`` is."""
-    return variables.applyfunc(lambda variable: sp.diff(function, variable))
+    function = _expression(function)
+    return _as_matrix(variables).applyfunc(lambda variable: sp.diff(function, variable))
 
 
 def verify(claim: str, left: Any, right: Any) -> None:
@@ -62,11 +65,27 @@ def verify(claim: str, left: Any, right: Any) -> None:
         remainder = _normal_form(entry)
         if remainder != 0:
             raise AssertionError(f"Not verified: {claim}. The two sides differ by {remainder}.")
-    print(f"✓ {claim}")
+    # A console on Windows may lack the check mark, and some letters of the claim.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    mark = "✓" if "✓".encode(encoding, "ignore") else "OK:"
+    print(f"{mark} {claim}".encode(encoding, "replace").decode(encoding))
 
 
 def _as_matrix(value: Any) -> sp.Matrix:
-    return sp.Matrix(value if isinstance(value, sp.MatrixBase | list | tuple) else [value])
+    if isinstance(value, sp.MatrixBase | sp.MatrixExpr):
+        return sp.Matrix(value)
+    entries = np.vectorize(_expression, otypes=[object])(np.array(value, dtype=object, ndmin=1))
+    return sp.Matrix(entries.tolist())
+
+
+def _expression(value: Any) -> Any:
+    """Left to itself, sympy would run a string as Python."""
+    if isinstance(value, sp.MatrixBase):
+        return value
+    try:
+        return sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        raise TypeError(f"A number or a sympy expression is needed, not {value!r}.") from None
 
 
 def _normal_form(value: sp.Expr) -> Any:

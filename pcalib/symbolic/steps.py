@@ -40,7 +40,9 @@ def step(words: str, formula: str) -> Step:
 
 
 def tex(expression: Any) -> str:
-    return sp.latex(expression)
+    """LaTeX, in which decimals show five digits."""
+    exact = sp.sympify(expression, strict=True)
+    return sp.latex(exact.xreplace({x: sp.Float(x, 5) for x in exact.atoms(sp.Float)}))
 
 
 def tex_tuple(entries: Iterable[Any]) -> str:
