@@ -166,6 +166,9 @@ thm-zca:
 prop-weighted-pca:
   code: pca
   test: test_fitting.py::test_weights_count_repetitions
+prop-weighted-divisor:
+  code: Decomposition.divisor
+  test: test_fitting.py::test_decaying_weights_give_the_unbiased_covariance
 thm-loadings:
   source: see {cite:t}`jolliffe2002`
   code: diagnostics.variables
@@ -188,25 +191,33 @@ prop-broken-stick:
   code: selection.broken_stick
   test: test_selection.py::test_the_broken_stick_is_the_mean_of_random_sticks
 prop-permutation:
-  source: the usual argument for a permutation test; parallel analysis is due to {cite:t}`horn1965`
+  source: the usual argument for a permutation test; parallel analysis is due to {cite:t}`horn1965`, and its shuffles to {cite:t}`buja1992`
   code: selection.parallel_analysis
   test: test_selection.py::test_parallel_analysis_keeps_its_level_on_skewed_noise
 thm-held-out-entry:
   source: the leave-one-out formula of regression; for the method see {cite:t}`bro2008`
   code: selection.cross_validation
   test: test_selection.py::test_the_held_out_shortcut_equals_one_regression_for_each_entry
+crit-sequential:
+  source: after {cite:t}`vitale2017`, with the random signs of {cite:t}`hong2020`; checked by simulation, not proved
+  code: selection.sequential
+  test: test_selection.py::test_the_sequential_test_is_right_in_every_design
 def-principal-angles:
   source: see {cite:t}`bjorck1973`
   code: stability.principal_angles
   test: test_stability.py::test_principal_angles_agree_with_scipy
 thm-perturbation:
-  source: a variant of a theorem of {cite:t}`davis1970`
+  source: a variant of a theorem of {cite:t}`davis1970`; see {cite:t}`yu2015` and {cite:t}`vu2013`
   code: stability.principal_angles
   test: test_stability.py::test_the_gap_bounds_the_movement
 alg-bootstrap:
   source: the bootstrap is due to {cite:t}`efron1979`
   code: stability.bootstrap
   test: test_stability.py::test_intervals_cover_the_truth
+alg-intervals:
+  source: our own recipe; checked by simulation, not proved
+  code: stability.bootstrap
+  test: test_stability.py::test_intervals_cover_in_wide_tables_and_among_ties
 prop-pcr:
   source: see {cite:t}`jolliffe2002`
   code: sklearn.PCA
@@ -220,9 +231,13 @@ def-t2-q:
   code: diagnostics.monitor
   test: test_diagnostics.py::test_t2_of_all_components_is_the_mahalanobis_distance
 thm-control-limits:
-  source: for $T^2$ with all components, see {cite:t}`tracy1992`; we know no source for this form
+  source: the beta law for $T^2$ is standard, see {cite:t}`tracy1992`; we know no source for the law of $Q$
   code: diagnostics.monitor
   test: test_diagnostics.py::test_false_alarms_come_at_the_stated_rate
+alg-control-limits:
+  source: our own recipe; checked by simulation, not proved
+  code: diagnostics.monitor
+  test: test_diagnostics.py::test_heavy_tails_raise_alarms_at_the_stated_rate
 prop-shifted-scatter:
   source: see {cite:t}`chan1983`
   code: Moments.of
@@ -261,7 +276,7 @@ prop-implicit-centering:
   test: test_sparse.py::test_sparse_gives_what_dense_gives
 def-ppca:
   source: >-
-    {cite:t}`tipping1999`
+    {cite:t}`tipping1999`; {cite:t}`roweis1998`
   code: probabilistic.Model
   test: test_probabilistic.py::test_samples_have_the_models_moments
 thm-ppca:
@@ -275,7 +290,7 @@ thm-posterior:
   code: probabilistic.Model.posterior
   test: test_probabilistic.py::test_the_posterior_and_the_fillings_are_gaussian_conditionals
 alg-em:
-  source: after {cite:t}`tipping1999`
+  source: after {cite:t}`tipping1999` and {cite:t}`roweis1998`
   code: probabilistic.em
   test: test_probabilistic.py::test_em_from_a_random_start_reaches_the_closed_form
 thm-em:
@@ -283,6 +298,10 @@ thm-em:
     {cite:t}`dempster1977`
   code: probabilistic.em
   test: test_probabilistic.py::test_em_never_lowers_the_likelihood
+alg-filling-errors:
+  source: our own recipe; checked by simulation, not proved
+  code: probabilistic.Model.impute
+  test: test_probabilistic.py::test_fillings_keep_their_rate_in_long_gaps
 def-kernel:
   code: kernel.kernel_pca
   test: test_kernel.py::test_a_kernel_gives_the_pca_of_its_features

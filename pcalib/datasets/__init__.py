@@ -96,7 +96,7 @@ def elnino() -> pd.DataFrame:
 
 
 def fertility() -> pd.DataFrame:
-    """Births per woman from 1960 to 2011, with gaps, indexed by country.
+    """Births per woman from 1960 to 2011, with gaps, for 206 countries and four groups of them.
 
     World Bank, World Development Indicators.
     """

@@ -14,7 +14,8 @@ def held_out_limit(values: Array, alpha: float) -> float:
     # The limit lies beyond the largest value. Take the tail of the cube roots as exponential.
     m = max(2, int(min(n / 5, np.sqrt(n))))
     start, *tail = np.sort(np.cbrt(values))[-m - 1 :]
-    reach = m * (((m + 1) / (alpha * (n + 1))) ** (1 / m) - 1)
+    # For many values this is the logarithm of the rarity. For few, it allows for their error.
+    reach = 1.5 * m * (((m + 1) / (alpha * (n + 1))) ** (1 / (1.5 * m)) - 1)
     return float((start + reach * (np.mean(tail) - start)) ** 3)
 
 
