@@ -24,7 +24,7 @@ pdf: $(READY)
 	@echo "Open $(CURDIR)/_build/latex/book.pdf"
 
 test: $(READY)
-	.venv/bin/pytest
+	.venv/bin/pytest -n auto
 	.venv/bin/pytest --nbval --nbval-current-env book
 
 test-browser: book

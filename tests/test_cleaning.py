@@ -213,3 +213,41 @@ def test_pixels_and_temperatures_are_on_one_scale_and_mixed_units_are_not():
     assert on_one_scale(datasets.elnino())
     assert not on_one_scale(datasets.wine())
     assert not on_one_scale(CRIME)
+
+
+def test_raters_who_agree_lose_no_row(rng):
+    tables = 50 + 8 * rng.normal(size=(30, 30, 1)) + 0.5 * rng.normal(size=(30, 30, 5))
+    assert all(len(clean(pd.DataFrame(X.round())).table) == 30 for X in tables)
+
+
+def test_a_dead_sensors_row_is_no_summary(rng):
+    X = pd.DataFrame(np.vstack([1000 + rng.normal(size=(40, 4)).round(), np.zeros(4)]))
+    assert len(clean(X).table) == 41
+
+
+@pytest.mark.parametrize(
+    ("label", "numbers"),
+    [
+        ("US", [*CRIME.sum()[:2], *CRIME.mean()[2:].round(1)]),
+        ("US", [float(f"{total:.3g}") for total in CRIME.sum()]),
+        ("Total", np.average(CRIME, axis=0, weights=CRIME["urban"])),
+    ],
+)
+def test_a_mixed_rounded_or_weighted_total_is_left_out_unless_kept(label, numbers):
+    frame = saved(
+        pd.concat([CRIME, pd.DataFrame([numbers], [label], CRIME.columns)]).rename_axis("s")
+    )
+    assert len(clean(frame).table) == 51
+    assert len(clean(frame, "s", keep=label).table) == 52
+
+
+def test_measurements_that_resemble_totals_or_dates_are_kept(rng):
+    pay = np.sort(rng.uniform(31_000, 54_000, 150)).round(2)
+    frame = IRIS.assign(gross=pay, net=pay - 20, reaction_time=rng.uniform(1850, 2090, 150))
+    assert clean(frame).table.shape == (150, 7)
+    assert clean(frame.drop(columns="reaction_time")).table.shape == (150, 6)
+
+
+def test_a_negative_code_among_large_positive_numbers_is_refused():
+    with pytest.raises(ValueError, match="'income' holds -999"):
+        clean(IRIS.assign(income=[-999, *np.geomspace(2e4, 9e4, 149)]))

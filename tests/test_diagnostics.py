@@ -110,6 +110,11 @@ def test_weak_components_of_a_wide_table_raise_alarms_at_the_stated_rate(rng):
     assert_allclose(np.mean(rates, axis=0), 0.01, atol=0.005)
 
 
+def test_a_first_change_in_a_rare_feature_is_ordinary(rng):
+    rates = [alarm_rates(rng.random((400, 20)) < 0.02, 100, scale=True) for _ in range(100)]
+    assert np.mean(rates, axis=0)[1] < 0.015
+
+
 def test_several_outliers_do_not_raise_the_limit_over_themselves(rng):
     X = planted(rng, 100, 12, [90, 40]) + 0.1 * rng.normal(size=(100, 12))
     X[[5, 50, 70, 20], [0, 1, 2, 3]] += [5, 7, 6, 4]

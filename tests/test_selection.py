@@ -126,6 +126,7 @@ def test_parallel_analysis_of_a_large_table_takes_a_legacy_generator(rng):
         ((100, 20), [500, 10, 5], 1, 0.85),
         ((100, 20), [20, 10, 5], np.linspace(0.3, 2, 20), 0.85),
         ((30, 100), [80, 40, 20], 1, 0.85),
+        ((100, 20), [20, 10, 5], 0.01, 0.85),
     ],
 )
 def test_the_sequential_test_is_right_in_every_design(rng, shape, strengths, noise, least):

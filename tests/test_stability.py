@@ -125,3 +125,10 @@ def test_a_wide_table_gives_the_draws_of_its_own_rows(rng):
     fits = [pcalib.pca(X[again.integers(12, size=12)], 1) for _ in range(9)]
     expected = [stability.principal_angles(result.fit, fit)[0] for fit in fits]
     assert_allclose(result.subspace_angles, expected)
+
+
+@pytest.mark.parametrize("unit", [1e-90, 1e80])
+def test_the_unit_changes_no_interval(base, unit):
+    plain, other = (stability.bootstrap(base * u, 2, draws=20, rng=0) for u in (1, unit))
+    assert_allclose(other.variances / unit**2, plain.variances)
+    assert_allclose(other.loadings / unit, plain.loadings)

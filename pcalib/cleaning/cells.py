@@ -72,12 +72,13 @@ def _are_labels(odd: pd.Series, total: int) -> bool:
 
 
 def require_no_gap_codes(table: pd.DataFrame) -> None:
-    """Refuse a run of nines, such as −999, that lies far beyond all other values of its column."""
+    """Refuse a run of nines, such as −999, that lies far outside the other values of its column."""
     coded = table.isin(_GAP_CODES)
     for name in table.columns[coded.any()]:
         codes, others = table[name][coded[name]], table[name][~coded[name]].dropna()
         room = 2 * (others.max() - others.min())
-        far = codes[(codes < others.min() - room) | (codes > others.max() + room)]
+        beyond = (codes < others.min() - room) | (codes > others.max() + room)
+        far = codes[beyond | ((codes <= -99) & (others.min() >= 0))]
         if len(far) and others.nunique() > 1:
             raise ValueError(
                 f"Column {name!r} holds {far.iloc[0]:.10g}, far from its other values. If that "

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 
 import numpy as np
+import pandas as pd
 
 from pcalib.core.arrays import Array
 
@@ -33,6 +34,15 @@ def summary_rows(values: Array) -> Array:
     return found
 
 
+def named_as_summaries(labels: pd.Series) -> Array:
+    """Which labels say so outright. A weighted or partial summary shows in no other way."""
+    words = labels.astype(str).str.lower().str.strip(" :")
+    is_total = words.str.fullmatch(r"(grand |sub-?)?totals?")
+    # These can be ratings too, but then they repeat.
+    is_other = words.isin(["sum", "mean", "average", "median"]) & ~words.duplicated(keep=False)
+    return (is_total | is_other).to_numpy(bool) & (words.nunique() > len(words) / 2)
+
+
 def _at_the_ends(values: Array) -> list[int]:
     """The shortest block, above or below the samples, that holds the most summaries of them."""
     n, best, most = len(values), [], 0
@@ -40,7 +50,8 @@ def _at_the_ends(values: Array) -> list[int]:
     for head, tail in sorted(sizes, key=sum):
         if 0 < head + tail <= min(n - 3, n / 2 + 1):
             body, rows = _Body(values[head : n - tail]), [*range(head), *range(n - tail, n)]
-            chances = np.array([body.chance(values[row]) for row in rows])
+            # A published total may show only three digits.
+            chances = np.array([body.chance(values[row], slack=5e-3) for row in rows])
             by_row, by_statistic = chances.min(axis=1), chances.min(axis=0)
             # A minimum and a maximum confirm each other, unless they end a sorted table.
             extremes = np.inf if head and tail else by_statistic[_QUARTILES : _QUARTILES + 2].prod()
@@ -102,7 +113,7 @@ def _of_groups(values: Array) -> list[int]:
 
 
 def _sums_up(row: Array, group: Array) -> bool:
-    return _Body(group).chance(row)[[_SUM, _MEAN]].min() < 10 * CHANCE
+    return len(group) * _Body(group).chance(row)[[_SUM, _MEAN]].min() < 10 * CHANCE
 
 
 class _Body:
@@ -123,28 +134,41 @@ class _Body:
         shares = gaps / (gaps + np.maximum(self.deviation, np.abs(statistic - self.mean)))
         return np.nan_to_num(np.nanmean(shares, axis=1), nan=1)
 
-    def chance(self, row: Array) -> Array:
+    def chance(self, row: Array, slack: float = 0) -> Array:
         """For each statistic, how likely a sample is to match it as well as this row does.
 
-        It is infinite where the row does not match.
+        It is infinite where the row does not match. A sum may be off by the share ``slack``.
         """
-        away = np.abs(self.statistics - self.mean)
-        # A published total was often added up before its parts were rounded.
-        tolerances = _rounding(row, self.decimals) + 1e-3 * away
-        matches = np.abs(row - self.statistics) <= tolerances
+        # A row of totals often holds means in the columns where a sum would make no sense.
+        statistics, nearer = (
+            self.statistics.copy(),
+            np.abs(row - self.statistics[:2]).argmin(axis=0),
+        )
+        statistics[_SUM] = np.choose(nearer, statistics[:2])
+        tolerances = np.tile(_rounding(row, self.decimals), (len(statistics), 1))
+        tolerances[_SUM] += slack * np.abs(statistics[_SUM] - self.mean)
+        matches = np.abs(row - statistics) <= tolerances
+        matches[_DEVIATION:_QUARTILES] &= row != 0  # A dead sensor is no small spread.
         # A sum is often left out of some columns. Samples match quartiles too easily for that.
         filled, is_quartile = np.isfinite(row).sum(), np.arange(len(matches)) >= _QUARTILES
         needed = np.maximum(np.where(is_quartile, 0.9, 0.55) * filled, np.clip(filled, 2, 3))
-        chances = np.where(matches.sum(axis=1) >= needed, 1, np.inf)
-        for i in np.flatnonzero(chances == 1):
-            alike = (np.abs(self.values - self.statistics[i]) <= tolerances[i])[:, matches[i]]
-            if not alike.all(axis=1).any():
-                narrowness = (tolerances[i] / np.maximum(self.deviation, away[i]))[matches[i]]
-                typical = np.median(np.fmax(alike.mean(axis=0), narrowness))
-                # Columns are correlated, so many of them say little more than three.
-                chance = typical ** min(matches[i].sum(), 3)
-                chances[i] = min(chance * (20 if is_quartile[i] else 1), 1)
+        chances = np.full(len(matches), np.inf)
+        for i in np.flatnonzero(matches.sum(axis=1) >= needed):
+            chance = self._chance_to_hit(statistics[i], tolerances[i], matches[i])
+            chances[i] = min(chance * (20 if is_quartile[i] else 1), 1)
         return chances
+
+    def _chance_to_hit(self, point: Array, tolerance: Array, columns: Array) -> float:
+        """The probability that a sample lies so near a point, in the three most telling ways."""
+        alike = (np.abs(self.values - point) <= tolerance)[:, columns]
+        if alike.all(axis=1).any():
+            return 1
+        reach = np.maximum(self.deviation, np.abs(point - self.mean)) / tolerance
+        # Correlated columns hit together, so count only their principal deviations.
+        cloud = ((self.values - self.mean) * (reach / self.deviation))[:, columns]
+        widths = np.linalg.svdvals(np.where(np.isfinite(cloud), cloud, 0))[:3] / np.sqrt(len(cloud))
+        by_repeats = np.median(alike.mean(axis=0)) ** len(widths)
+        return max(1 / np.maximum(widths, 1).prod(), by_repeats)
 
 
 def _decimals(values: Array) -> Array:

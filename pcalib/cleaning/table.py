@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from pcalib.cleaning.cells import as_numbers, require_no_gap_codes
 from pcalib.cleaning.files import require_header, require_split
 from pcalib.cleaning.identifiers import is_counter, is_date, is_doubtful, never_repeats
-from pcalib.cleaning.summaries import summary_rows
+from pcalib.cleaning.summaries import named_as_summaries, summary_rows
 from pcalib.cleaning.wording import listed
 from pcalib.core.arrays import Array
 from pcalib.core.inputs import read_table
@@ -41,10 +41,10 @@ def clean(
     """Label the rows by ``identifiers``, set ``groups`` aside, and leave out what PCA can't use.
 
     That is the columns in ``ignore``; text; rows that sum up others; columns that are constant,
-    over a third empty, or hold identifiers, dates or totals; and then rows with gaps. Columns in
-    ``keep`` are taken as measurements, whatever their numbers look like. Signs that the file was
-    misread, such as numbers stored as text, raise a ``ValueError`` that names the option of
-    ``pandas.read_csv`` that mends it.
+    over a third empty, or hold identifiers, dates or totals; and then rows with gaps. Columns and
+    rows in ``keep`` are never taken for summaries, identifiers, dates or codes for gaps. Signs that
+    the file was misread, such as numbers stored as text, raise a ``ValueError`` that names the
+    option of ``pandas.read_csv`` that mends it.
 
     >>> frame = pd.DataFrame({"id": [7, 8, 9], "a": [1, 2, 4], "b": [5, 3, 4], "note": list("xyz")})
     >>> clean(frame, ["id"]).notes
@@ -56,14 +56,15 @@ def clean(
     aside = [] if groups is None else [groups]
     frame = frame.rename(columns=_stripped)
     require_split(frame)
-    _require_columns(frame, labels + aside + ignored + kept)
+    _require_columns(frame, labels + aside + ignored)
     require_header(frame)
     frame = frame.set_index(labels, drop=False) if labels else frame
+    _require_columns(frame, [name for name in kept if name not in frame.index])
 
     cuts = _Cuts(frame.drop(columns=labels + aside), kept)
     cuts.columns("asked", cuts.table.columns.isin(ignored))
     _keep_numbers(cuts)
-    cuts.rows("summaries of the others", summary_rows(cuts.values))
+    _keep_samples(cuts, frame[labels[0]] if labels else frame.iloc[:, 0])
     require_no_gap_codes(cuts.table.drop(columns=kept, errors="ignore"))
     _keep_measurements(cuts)
     _keep_complete_rows(cuts)
@@ -127,6 +128,15 @@ def _keep_numbers(cuts: _Cuts) -> None:
     require_samples(numbers)
 
 
+def _keep_samples(cuts: _Cuts, labels: pd.Series) -> None:
+    # A summary's own number in a running count would spoil its match.
+    counts = np.array([is_counter(*column) for column in _filled_columns(cuts)])
+    found = summary_rows(cuts.values[:, ~counts | counts.all()])
+    found |= named_as_summaries(labels.iloc[cuts.positions])
+    found |= named_as_summaries(cuts.table.index.to_series())
+    cuts.rows("summaries of the others", found & ~cuts.table.index.to_flat_index().isin(cuts.kept))
+
+
 def _keep_measurements(cuts: _Cuts) -> None:
     cuts.columns("more than a third empty", np.isnan(cuts.values).mean(axis=0) > 1 / 3)
     _leave_out_constants(cuts, cuts.values)
@@ -160,9 +170,13 @@ def _filled_columns(cuts: _Cuts) -> list[tuple[Hashable, Array]]:
 def _is_total(values: Array) -> Array:
     """Which column, if any, is the sum of at least three others, and of all the others."""
     complete = values[np.isfinite(values).all(axis=1)]
-    errors = np.abs(complete.sum(axis=1, keepdims=True) - 2 * complete).max(axis=0, initial=0)
-    sizes = np.abs(complete).max(axis=0, initial=0)
-    return (errors < 1e-3 * sizes) & (min(complete.shape) > 3)
+    if min(complete.shape) <= 3:
+        return np.zeros(values.shape[1], dtype=bool)
+    errors = np.abs(complete.sum(axis=1, keepdims=True) - 2 * complete).max(axis=0)
+    is_rounding = errors < np.maximum(1e-3 * np.abs(complete).max(axis=0), 0.51)
+    # Two large columns that nearly agree would pass too, so a third must make a difference.
+    third_widest = np.sort(complete.std(axis=0))[-3]
+    return is_rounding & (errors < 0.2 * third_widest) & (errors == errors.min())
 
 
 def _require_columns(frame: pd.DataFrame, names: list[Hashable]) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
@@ -69,6 +69,11 @@ def one_blas_thread() -> Iterator[int]:
         if borrows:
             with _LOAN_LOCK:
                 _loans.pop(get_ident()).limiter.restore_original_limits()
+
+
+def for_many_fits(entries: int) -> AbstractContextManager[Any]:
+    """One BLAS thread for a small table. More gain nothing, and on a busy machine they all wait."""
+    return one_blas_thread() if entries <= 2**17 else nullcontext()
 
 
 def in_shares(work: Callable[[Sequence[slice]], Result], blocks: Sequence[slice]) -> list[Result]:

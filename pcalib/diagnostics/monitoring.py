@@ -12,6 +12,7 @@ from pcalib.core.folds import held_out_fits
 from pcalib.core.inputs import read_table
 from pcalib.core.labeled import by_row, feature_labels
 from pcalib.core.options import require_fraction
+from pcalib.core.threads import for_many_fits
 from pcalib.diagnostics.limits import fitted_limit, gaussian_limit, held_out_limit
 from pcalib.diagnostics.tables import fitted_shares
 
@@ -55,16 +56,17 @@ class Monitor:
 def monitor(fit: Decomposition, X: Any, new: Any = None, *, alpha: float = 0.01) -> Monitor:
     """T² and Q (:prf:ref:`def-t2-q`) of the fitted rows ``X``, or of ``new`` rows if given.
 
-    The fit must be centered, and without weights. Each limit aims at the false-alarm rate
-    ``alpha``, for heavy tails as for Gaussian rows (:prf:ref:`alg-control-limits`). Under a scaled
-    fit, a feature that was constant and now differs is infinitely many deviations out, and gives
-    an infinite Q.
+    The fit must be centered and without weights, and must not have seen the ``new`` rows. Each
+    limit aims at the false-alarm rate ``alpha``, for heavy tails as for Gaussian rows
+    (:prf:ref:`alg-control-limits`). Under a scaled fit, a feature that was constant and now
+    differs gives an infinite Q, unless such changes are common in the fitted rows.
     """
     require_fraction("alpha", alpha)
     if not fit.centered:
         raise ValueError("Control limits are about the mean. Fit with center=True.")
     fit, Y = fit.leading(fit.rank), np.asarray(fit.standardize(X))
     fitted_shares(fit, Y @ fit.directions)
+    unseen = _cost_of_a_change(fit, Y, alpha)
     if new is None:
         t2_limit, q_limit = _limits_for_fitted_rows(fit, Y, alpha)
     else:
@@ -77,7 +79,7 @@ def monitor(fit: Decomposition, X: Any, new: Any = None, *, alpha: float = 0.01)
     if fit.scaled:
         stored = np.maximum(read_table(X, fit.feature_names).epsilon, EPSILON)
         moved = np.abs(Y * fit.scale) > 8 * stored * np.abs(fit.mean)
-        q_parts[moved & (fit.feature_variances == 0)] = np.inf
+        q_parts[moved & (fit.feature_variances == 0)] = unseen
     statistics = by_row(X, np.column_stack([t2_parts.sum(1), q_parts.sum(1)]), ["T2", "Q"])
     statistics["T2 alarm"] = statistics["T2"] > t2_limit
     statistics["Q alarm"] = statistics["Q"] > q_limit
@@ -90,6 +92,18 @@ def _contributions(fit: Decomposition, Y: Array) -> tuple[Array, Array]:
     V = fit.directions[:, : fit.rank]
     Z = Y @ V
     return (Z / np.sqrt(fit.variances[: fit.rank]) @ V.T) ** 2, (Y - Z @ V.T) ** 2
+
+
+def _cost_of_a_change(fit: Decomposition, Y: Array, alpha: float) -> float:
+    """What a constant feature adds to Q when it moves, under a scaled fit.
+
+    If many fitted rows are alone in moving some feature, as in sparse counts, that is ordinary,
+    and it counts as much as it does for them.
+    """
+    n = len(Y)
+    alone = fit.divisor * (n - 1) / n  # the square of such an entry
+    is_common = np.any(alone * (1 - 1e-9) < Y**2, axis=1).sum() > max(1, alpha * n)
+    return alone if is_common else np.inf
 
 
 def _limits_for_fitted_rows(fit: Decomposition, Y: Array, alpha: float) -> list[float]:
@@ -109,8 +123,9 @@ def _limits_for_new_rows(fit: Decomposition, Y: Array, alpha: float) -> list[flo
     # Folds are runs of rows, since in a log each row resembles its neighbors.
     fold_of = np.arange(n) * (min(n, 10) if n > 2 * k else n) // n
     values = np.empty((2, n))
-    for rows, other in held_out_fits(Y, k, fold_of, fit.scaled):
-        values[:, rows] = np.sum(_contributions(other, other.standardize(Y[rows])), axis=2)
+    with for_many_fits(Y.size):
+        for rows, other in held_out_fits(Y, k, fold_of, fit.scaled):
+            values[:, rows] = np.sum(_contributions(other, other.standardize(Y[rows])), axis=2)
     # The folds divide by n - 1, whatever the fit does. That changes T² and, after scaling, Q.
     values[: 2 if fit.scaled else 1] *= fit.divisor / (n - 1)
     return [held_out_limit(each, alpha) for each in values]

@@ -10,7 +10,7 @@ from pcalib.core.centered import spans
 from pcalib.core.folds import held_out_fits
 from pcalib.core.options import require_count, require_fraction
 from pcalib.core.progress import rounds
-from pcalib.core.threads import in_shares
+from pcalib.core.threads import for_many_fits, in_shares
 from pcalib.selection.spectrum import Selection, Spectrum
 
 
@@ -39,8 +39,9 @@ def parallel_analysis(
         return spectra
 
     found, turns = [], [slice(i, i + 1) for i in range(len(streams))]
-    for _ in rounds(-(-draws // len(streams)), "parallel analysis"):
-        found += in_shares(draw, turns)
+    with for_many_fits(columns.size):
+        for _ in rounds(-(-draws // len(streams)), "parallel analysis"):
+            found += in_shares(draw, turns)
     shuffled = np.concatenate(found)[:draws] / (spectrum.n - 1)
     place = int(np.ceil(level * (draws + 1) - 1e-9))
     return spectrum.above("parallel analysis", np.sort(shuffled, axis=0)[place - 1])
@@ -60,9 +61,10 @@ def cross_validation(X: Any, *, scale: bool = False, folds: int = 10, rng: Any =
     if most == 0:
         return Selection("cross-validation", 0, losses=np.ones(1))
     losses = np.zeros(most + 1)
-    for rows, fit in held_out_fits(Y, most, fold_of):
-        errors = _entry_errors(Y[rows] - fit.mean, fit.directions[:, : fit.rank])
-        losses += np.pad(errors, (0, len(losses) - len(errors)), mode="edge") / spectrum.n
+    with for_many_fits(Y.size):
+        for rows, fit in held_out_fits(Y, most, fold_of):
+            errors = _entry_errors(Y[rows] - fit.mean, fit.directions[:, : fit.rank])
+            losses += np.pad(errors, (0, len(losses) - len(errors)), mode="edge") / spectrum.n
     return Selection("cross-validation", int(np.argmin(losses)), losses=losses)
 
 

@@ -8,13 +8,14 @@ from pcalib.core.arrays import Array
 from pcalib.core.options import require_flags
 from pcalib.core.progress import rounds
 from pcalib.core.solvers import leading_eigenpairs
+from pcalib.core.threads import for_many_fits
 from pcalib.selection.spectrum import Selection, Spectrum
 
 COPIES = 99
 #: If so many random copies match the data, it is not among the top 5 of 100.
 ENOUGH_RIVALS = 5
 #: No feature is taken to have less noise than this share of its variance.
-LEAST_NOISE = 0.005
+LEAST_NOISE = 1e-10
 
 
 def sequential(X: Any, *, scale: bool = False, rng: Any = None) -> Selection:
@@ -31,10 +32,11 @@ def sequential(X: Any, *, scale: bool = False, rng: Any = None) -> Selection:
     # A model with as many parameters as there are correlations fits any data, and has no test.
     testable = sum((spectrum.d - k) ** 2 > spectrum.d + k for k in range(spectrum.d))
     most = min(testable, spectrum.fit.rank, spectrum.n - 2)
-    for k in rounds(most, "sequential test"):
-        noise, V = _factor_model(loadings, k)
-        if not _has_more(columns / np.sqrt(noise)[:, None], V, rng):
-            return Selection("sequential", k)
+    with for_many_fits(columns.size):
+        for k in rounds(most, "sequential test"):
+            noise, V = _factor_model(loadings, k)
+            if not _has_more(columns / np.sqrt(noise)[:, None], V, rng):
+                return Selection("sequential", k)
     return Selection("sequential", most)
 
 

@@ -22,11 +22,11 @@ def variance_bounds(
     ends = np.sort([held_out.mean(axis=0) * (fit.variances > 0), fit.variances], axis=0)
     # A spread of squares rests on fourth powers, and has few degrees of freedom.
     reach = stats.t.isf((1 - level) / 2, max(n / 5, 2)) * np.array([[-1], [1]])
-    spread = _ratio(drawn.std(axis=0), drawn.mean(axis=0))
+    spread = _ratio(drawn, drawn.mean(axis=0)).std(axis=0)
     shares = drawn_shares.mean(axis=0)
     odds_spread = _ratio(drawn_shares.std(axis=0), shares * (1 - shares))
     return (
-        ends * np.exp(reach * spread),
+        np.minimum(ends * np.exp(reach * spread), total if fit.scaled else np.inf),
         expit(logit(np.minimum(ends / total, 1)) + reach * odds_spread),
     )
 
@@ -59,4 +59,4 @@ def loading_bounds(
 
 
 def _ratio(part: Array, whole: Array) -> Array:
-    return part / np.where(whole > 1e-300, whole, np.inf)
+    return part / np.where(whole > 0, whole, np.inf)

@@ -17,6 +17,7 @@ from pcalib.core.inputs import read_table
 from pcalib.core.labeled import feature_labels
 from pcalib.core.options import require_count, require_fraction
 from pcalib.core.progress import rounds
+from pcalib.core.threads import for_many_fits
 from pcalib.stability.angles import angles_between
 from pcalib.stability.intervals import groups_of_ties, loading_bounds, variance_bounds
 
@@ -67,8 +68,9 @@ def bootstrap(
         # Every draw lies in the span of the rows, which has far fewer dimensions.
         span = pca(X, n)
         basis, values = span.directions, np.asarray(span.transform(X))
-    drawn = _draw(fit, values, basis, draws, rng)
-    held_out = _held_out_squares(fit, values, rng)
+    with for_many_fits(n * values.shape[1]):
+        drawn = _draw(fit, values, basis, draws, rng)
+        held_out = _held_out_squares(fit, values, rng)
     variances, shares = variance_bounds(fit, drawn.variances, drawn.shares, held_out, level)
 
     one_more = pca(X, min(k + 1, n, d), scale=scale)
