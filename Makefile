@@ -28,7 +28,7 @@ test: $(READY)
 	.venv/bin/pytest --nbval --nbval-current-env book
 
 test-browser: book
-	.venv/bin/pytest tests/browser
+	.venv/bin/pytest -n 2 tests/browser
 
 publish: $(READY)
 	.venv/bin/python book/_ext/catalog.py

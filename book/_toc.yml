@@ -42,4 +42,5 @@ parts:
       - file: benchmark
       - file: credits
       - file: citing
+      - file: install
       - file: bibliography

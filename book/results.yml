@@ -20,7 +20,7 @@ thm-total-variance:
   code: Decomposition.total_variance
   test: test_theorems.py::test_total_variance_is_the_same_in_every_basis
 prop-unbiased:
-  code: pca
+  code: core.options.divisor_of
   test: test_theorems.py::test_the_divisor_n_minus_1_is_unbiased
 def-eigen:
   code: symbolic.eigenspace
@@ -70,12 +70,12 @@ lem-quadratic-gradient:
   test: test_theorems.py::test_the_gradient_of_a_quadratic_form
 thm-max-variance:
   source: for PCA, {cite:t}`hotelling1933`; for matrices it is known as Rayleigh's theorem {cite:p}`horn2013`
-  code: pca
+  code: core.solvers.leading_eigenpairs
   test: test_theorems.py::test_no_direction_has_more_variance_than_the_first
 thm-successive:
   source: >-
     {cite:t}`hotelling1933`
-  code: pca
+  code: core.solvers.covariance_route
   test: test_theorems.py::test_each_direction_is_best_among_those_orthogonal_to_the_earlier
 def-components:
   source: >-
@@ -106,12 +106,12 @@ prop-between-regressions:
   code: explore.outlier
   test: test_theorems.py::test_the_axis_lies_between_the_regression_lines
 lem-frame-weights:
-  code: pca
+  code: stability.principal_angles
   test: test_theorems.py::test_the_weights_of_a_frame
 thm-top-k:
   source: >-
     {cite:t}`fan1949`
-  code: pca
+  code: Decomposition.leading
   test: test_theorems.py::test_no_frame_keeps_more_than_the_top_k
 prop-span:
   code: stability.principal_angles
@@ -143,7 +143,7 @@ thm-pca-svd:
   test: test_theorems.py::test_singular_values_of_centered_data_carry_the_factor_n_minus_1
 thm-gram:
   source: see {cite:t}`gower1966`
-  code: pca
+  code: core.solvers.gram_route
   test: test_theorems.py::test_the_gram_matrix_has_the_scores_as_eigenvectors
 thm-eckart-young:
   source: >-
@@ -154,7 +154,7 @@ prop-dominant-feature:
   code: explore.units
   test: test_diagnostics.py::test_a_dominant_feature_or_a_far_point_takes_the_first_direction
 thm-equivariance:
-  code: pca
+  code: core.units.in_units
   test: test_diagnostics.py::test_pca_commutes_with_rigid_motions
 prop-correlation-pca:
   code: Decomposition.standardize
@@ -164,7 +164,7 @@ thm-zca:
   code: Decomposition.zca
   test: test_diagnostics.py::test_zca_is_the_inverse_square_root_and_the_nearest_whitening
 prop-weighted-pca:
-  code: pca
+  code: core.moments.measure
   test: test_fitting.py::test_weights_count_repetitions
 prop-weighted-divisor:
   code: Decomposition.divisor
@@ -249,22 +249,22 @@ thm-weyl:
   test: test_theorems.py::test_singular_values_move_no_more_than_the_error
 prop-refinement:
   source: the Rayleigh–Ritz method; see {cite:t}`parlett1998`
-  code: pca
+  code: core.refinement.refine
   test: test_accuracy.py::test_contract
 prop-route-costs:
-  code: pca
+  code: core.routes.plan
   test: test_large.py::test_the_cost_rule
 thm-power-iteration:
   source: see {cite:t}`golub2013`
-  code: pca
+  code: core.krylov.krylov_route
   test: test_theorems.py::test_power_iteration_converges_at_its_rate
 thm-residual:
   source: see {cite:t}`parlett1998`
-  code: pca
+  code: core.krylov._digits_missing
   test: test_theorems.py::test_a_residual_bounds_the_error_of_an_eigenvalue
 alg-block-krylov:
   source: a form of the block Lanczos method; see {cite:t}`parlett1998` and {cite:t}`musco2015`
-  code: pca
+  code: core.krylov.krylov_route
   test: test_large.py::test_krylov_meets_the_contract
 thm-merge-moments:
   source: >-
@@ -272,7 +272,7 @@ thm-merge-moments:
   code: Moments
   test: test_one_pass.py::test_batches_of_any_size_in_any_order_give_one_fit
 prop-implicit-centering:
-  code: pca
+  code: core.sparse.SparseCentered
   test: test_sparse.py::test_sparse_gives_what_dense_gives
 def-ppca:
   source: >-

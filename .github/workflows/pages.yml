@@ -1,9 +1,10 @@
 name: Pages
 
 on:
-  push:
+  workflow_run:
+    workflows: [CI]
     branches: [main]
-  workflow_dispatch:
+    types: [completed]
 
 permissions:
   contents: read
@@ -15,19 +16,24 @@ concurrency:
 
 jobs:
   publish:
+    # A pull request from a fork can have a branch called main too.
+    if: github.event.workflow_run.conclusion == 'success' && github.event.workflow_run.event == 'push'
     runs-on: ubuntu-latest
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.workflow_run.head_sha }}
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
           cache: pip
       - id: pages
         uses: actions/configure-pages@v5
-      - run: make book
+      - run: sudo apt-get update && xargs sudo apt-get install -y --no-install-recommends < .ci/pdf-packages
+      - run: make pdf book
         env:
           BOOK_BASE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3

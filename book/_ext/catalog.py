@@ -7,6 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ _BLOCK = re.compile(
     r"(?P<statement>(?s:.*?))^:::$",
     re.MULTILINE,
 )
+_PROOF = re.compile(r"^:::\{prf:proof\}(?s:.*?)^:::$", re.MULTILINE)
+_REFERENCE = re.compile(r"\{(?:prf:ref|eq)\}`(?:[^`<]*<)?([\w-]+)>?`")
 EQUATION_LABEL = re.compile(r"(?<=\$\$) \((eq-[\w-]+)\)")
 
 
@@ -38,6 +41,7 @@ class Entry(NamedTuple):
         return f"{self.page}.html{'#' * bool(self.label)}{self.label} {self.title}"
 
 
+@cache
 def entries() -> list[Entry]:
     found = [Entry(path.stem, "", "page") for path in sorted(BOOK.glob("*.md"))]
     for path in sorted(BOOK.glob("*.ipynb")):
@@ -54,6 +58,33 @@ def results() -> list[Entry]:
     """The theorems, definitions, algorithms, examples and their like."""
     others = ("page", "equation", "figure", "exercise")
     return [entry for entry in entries() if entry.kind not in others]
+
+
+@cache
+def uses() -> dict[str, list[str]]:
+    """For each result, the results that its proof refers to, directly or by an equation."""
+    texts = {}
+    for path in sorted(BOOK.glob("[0-9]*.ipynb")):
+        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+        page = "\n".join(
+            "".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"
+        )
+        blocks = [block for block in _BLOCK.finditer(page) if block["kind"] != "solution"]
+        for block, end in zip(blocks, [*(b.start() for b in blocks[1:]), len(page)], strict=True):
+            texts[block["label"]] = (
+                block["statement"],
+                "".join(_PROOF.findall(page, block.end(), end)),
+            )
+    owners = {
+        name: entry.label
+        for entry in results()
+        for name in [entry.label, *EQUATION_LABEL.findall("".join(texts[entry.label]))]
+    }
+    found = {}
+    for entry in results():
+        named = {owners.get(name) for name in _REFERENCE.findall(texts[entry.label][1])}
+        found[entry.label] = [r.label for r in results() if r.label in named - {entry.label}]
+    return found
 
 
 def _labeled(path: Path) -> Iterator[Entry]:

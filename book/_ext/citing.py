@@ -1,47 +1,52 @@
-"""Give every result a permalink, and what _static/cite.js needs to cite it."""
+"""Give each result, equation and index entry its links, and a button for _scripts/cite.js."""
 
 import html
-import os
+from typing import Any
 
-import pcalib
-from docutils import nodes
-from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from catalog import results
+import sources
+from catalog import Entry, entries, results
+from markup import parse
 
 
-def _configure(app: Sphinx, config: Config) -> None:
-    config.version = config.release = pcalib.__version__
-    config.myst_substitutions = {"version": pcalib.__version__}
-    config.html_baseurl = os.environ.get("BOOK_BASE_URL") or config.html_baseurl
+def add_controls(config: Config, page: str, body: Any) -> None:
+    details = sources.read_details()
+    for entry in results():
+        if entry.page == page:
+            code, test = sources.links_for(details[entry.label])
+            links = {"Permalink": f"#{entry.label}", "Sources": f"results.html#about-{entry.label}"}
+            tools = _tools(links | {"Code": code, "Test": test}, _button(config, entry))
+            body.find(id=entry.label).append(tools)
+        elif page == "results":
+            facts = body.find(id=f"about-{entry.label}").find_next_sibling("ul", "facts")
+            facts.insert_after(_tools({}, _button(config, entry)))
+    for entry in entries():
+        if entry.page == page and entry.kind == "equation":
+            number = body.find(id=entry.label).select_one(".eqno")
+            number.clear()
+            number.append(parse(_button(config, entry, f"({entry.number})")))
+    for place in body.select(".cite-book"):
+        place.append(parse(_button(config, Entry("index", "", "book"), "Cite this book")))
 
 
-def _add_tools(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    if app.builder.format != "html":
-        return
-    config = app.config
-    for entry in (entry for entry in results() if entry.page == page):
-        base = config.html_baseurl.rstrip("/")
-        fields = {
-            "label": entry.label,
-            "result": f"{entry.title} ({entry.name})",
-            "book": config.html_title,
-            "author": config.author,
-            "version": config.version,
-            "year": config.copyright,
-            "link": f"{base}/{page}.html#{entry.label}" if base else "",
-        }
-        data = " ".join(f'data-{name}="{html.escape(value)}"' for name, value in fields.items())
-        tools = (
-            f'<div class="result-tools" {data}>'
-            f'<a href="#{entry.label}">Permalink</a>'
-            f'<a href="results.html#about-{entry.label}">Source, code and test</a></div>'
-        )
-        box = next(node for node in doctree.findall(nodes.Element) if entry.label in node["ids"])
-        box.append(nodes.raw("", tools, format="html"))
+def _tools(links: dict[str, str], button: str) -> Any:
+    anchors = "".join(f'<a href="{href}">{name}</a>' for name, href in links.items())
+    return parse(f'<div class="result-tools">{anchors}{button}</div>')
 
 
-def setup(app: Sphinx) -> None:
-    app.connect("config-inited", _configure)
-    app.connect("doctree-resolved", _add_tools)
+def _button(config: Config, entry: Entry, text: str = "Cite") -> str:
+    name = f"{entry.title} ({entry.name})" if entry.name else entry.title
+    fields = {
+        "label": entry.label.removeprefix("equation-") or "book",
+        "result": name if entry.label else "",
+        "book": config.html_title,
+        "author": config.author,
+        "version": config.version,
+        "year": config.copyright,
+        "base": config.html_baseurl.rstrip("/"),
+        "place": f"{entry.page}.html{'#' * bool(entry.label)}{entry.label}",
+    }
+    data = " ".join(f'data-{key}="{html.escape(value)}"' for key, value in fields.items())
+    spoken = f"Cite {entry.title}" if entry.label else text
+    return f'<button class="cite" title="{spoken}" aria-label="{spoken}" {data}>{text}</button>'

@@ -5,6 +5,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx_exercise.nodes import solution_node
 from sphinx_proof.nodes import proof_node
 
 from catalog import BOOK
@@ -30,7 +31,8 @@ def _latex(text: str) -> nodes.raw:
 
 def _reshape(app: Sphinx, doctree: nodes.document, page: str) -> None:
     if app.builder.format == "latex":
-        for change in (_make_preface, _make_parts, _drop_folded_code, _set_proofs, _size_columns):
+        shaping = _make_preface, _make_parts, _drop_folded_code, _move_solutions
+        for change in (*shaping, _set_proofs, _size_columns):
             change(doctree)
 
 
@@ -63,6 +65,18 @@ def _drop_folded_code(doctree: nodes.document) -> None:
         if "tag_hide-input" in cell["classes"]:
             block = cell.next_node(nodes.literal_block)
             block.parent.remove(block)
+        elif "tag_hide-cell" in cell["classes"]:
+            cell.parent.remove(cell)
+
+
+def _move_solutions(doctree: nodes.document) -> None:
+    """Nor does a solution fold, so it must not stand under its exercise."""
+    solutions = list(doctree.findall(solution_node))
+    for solution in solutions:
+        solution.parent.remove(solution)
+    starts = doctree.findall(addnodes.start_of_file)
+    back = next(start for start in starts if start["docname"] == "bibliography")
+    back.extend([_latex(r"\chapter{Solutions}"), *solutions])
 
 
 def _set_proofs(doctree: nodes.document) -> None:

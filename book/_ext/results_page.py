@@ -1,18 +1,12 @@
 """Fill the page of results from the chapters, and check every name on it."""
 
-import ast
-import pkgutil
 from itertools import groupby
 
-import yaml
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
-from catalog import BOOK, EQUATION_LABEL, Entry, results
-
-
-def read_details() -> dict[str, dict[str, str]]:
-    return yaml.safe_load((BOOK / "results.yml").read_text(encoding="utf-8"))
+from catalog import EQUATION_LABEL, Entry, results, uses
+from sources import links_for, read_details
 
 
 def check(details: dict[str, dict[str, str]]) -> None:
@@ -20,27 +14,26 @@ def check(details: dict[str, dict[str, str]]) -> None:
         raise ExtensionError(f"results.yml and the chapters disagree on {sorted(odd)}.")
     for label, detail in details.items():
         try:
-            path, _, name = f"pcalib.{detail['code']}".rpartition(".")
-            owner = pkgutil.resolve_name(path)
-            if name not in getattr(owner, "__dataclass_fields__", ()):
-                getattr(owner, name)
-            file, test = detail["test"].split("::")
-            tree = ast.parse((BOOK.parent / "tests" / file).read_text(encoding="utf-8"))
+            links_for(detail)
         except (ImportError, AttributeError, OSError) as error:
             raise ExtensionError(f"results.yml, {label}: {error}") from error
-        if test not in [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]:
-            raise ExtensionError(f"results.yml, {label}: {file} has no {test}.")
 
 
 def _describe(entry: Entry, detail: dict[str, str]) -> str:
-    file, test = detail["test"].split("::")
+    (file, test), (code_link, test_link) = detail["test"].split("::"), links_for(detail)
+    users = [label for label, used in uses().items() if entry.label in used]
+    facts = {
+        "Source": detail.get("source", "standard; we know of no single origin"),
+        "Its proof uses": ", ".join(f"{{prf:ref}}`{label}`" for label in uses()[entry.label]),
+        "Used in the proof of": ", ".join(f"{{prf:ref}}`{label}`" for label in users),
+        "Code": f'<a href="{code_link}">`pcalib.{detail["code"]}`</a>',
+        "Test": f'<a href="{test_link}">`{test}`</a> in `{file}`',
+    }
     return (
         f"(about-{entry.label})=\n"
         f":::{{rubric}} {{prf:ref}}`{entry.label}`. {entry.name}\n:::\n"
-        f"{EQUATION_LABEL.sub('', entry.statement)}\n"
-        f"- *Source:* {detail.get('source', 'standard; we know of no single origin')}\n"
-        f"- *Code:* {{py:obj}}`pcalib.{detail['code']}`\n"
-        f"- *Test:* `{test}` in `{file}`\n"
+        f"{EQUATION_LABEL.sub('', entry.statement)}\n{{.facts}}\n"
+        + "".join(f"- *{name}:* {text}\n" for name, text in facts.items() if text)
     )
 
 

@@ -77,7 +77,7 @@ class Decomposition:
 
     @property
     def divisor(self) -> float:
-        """What the variances divide by: n − ddof or, with weights, Σw − ddof · min(1, Σw²/Σw)."""
+        """The n − ddof of the variances or, with weights, Σw − ddof · min(1, Σw²/Σw)."""
         return divisor_of(self.n_samples, self.mean_weight, self.ddof)
 
     @property

@@ -6,5 +6,15 @@ Each follows the mouse or a finger, and has sliders for the keyboard.
 from pcalib.explore.figure import Figure
 from pcalib.explore.matrices import low_rank, singular_vectors
 from pcalib.explore.points import lagrange, outlier, projection, units
+from pcalib.explore.space import plane
 
-__all__ = ["Figure", "lagrange", "low_rank", "outlier", "projection", "singular_vectors", "units"]
+__all__ = [
+    "Figure",
+    "lagrange",
+    "low_rank",
+    "outlier",
+    "plane",
+    "projection",
+    "singular_vectors",
+    "units",
+]

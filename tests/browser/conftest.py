@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.site import SITE
+from tests.browser.site import ON_DISK, SITE
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -34,22 +34,42 @@ def browser():
 
 
 @pytest.fixture
-def phone(browser, site):
-    """A page as wide as a phone. Asking another host, or for a missing file, fails the test."""
-    context = browser.new_context(
-        viewport={"width": 390, "height": 800},
-        has_touch=True,
-        color_scheme="null",
-        permissions=["clipboard-read", "clipboard-write"],
-    )
-    faults = []
+def screen(browser, site):
+    """Opens a page of some width. Asking another host, or for a missing file, fails the test."""
+    contexts, faults = [], []
 
     def refuse(route):
         faults.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: not url.startswith(site), refuse)
-    context.on("response", lambda response: response.ok or faults.append(response.url))
-    yield context.new_page()
-    context.close()
+    def of_width(width):
+        context = browser.new_context(
+            viewport={"width": width, "height": 800},
+            has_touch=width < 600,
+            color_scheme="light",
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        context.route(lambda url: not url.startswith((site, ON_DISK)), refuse)
+        context.on("response", lambda response: response.ok or faults.append(response.url))
+        contexts.append(context)
+        return context.new_page()
+
+    yield of_width
+    for context in contexts:
+        context.close()
     assert not faults
+
+
+@pytest.fixture
+def phone(screen):
+    return screen(390)
+
+
+@pytest.fixture
+def desk(screen):
+    return screen(1280)
+
+
+@pytest.fixture(params=["served", "from disk"])
+def root(request, site):
+    return site if request.param == "served" else ON_DISK

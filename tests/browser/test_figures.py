@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import pcalib
 from pcalib import datasets, explore
+from tests.browser.site import visit
 
 THIRTY = np.random.default_rng(3).normal(size=(30, 2)) @ [[2.4, 0.9], [-0.3, 0.8]]
 
@@ -82,8 +83,7 @@ def read(frame):
 def test_mouse_touch_and_keyboard_move_it_and_the_numbers_are_right(
     phone, site, page, label, truth
 ):
-    phone.goto(f"{site}{page}.html")
-    phone.evaluate("window.MathJax?.startup?.promise")
+    visit(phone, f"{site}{page}.html")
     element = phone.locator(f"#fig-{label} iframe")
     frame = element.content_frame
     picture = frame.locator("svg")
@@ -129,9 +129,32 @@ def test_the_buttons_find_the_eigenvectors_and_the_singular_vectors(phone):
 def test_the_figure_follows_the_sites_theme(phone, site):
     phone.goto(f"{site}index.html")
     body = phone.locator("iframe").content_frame.locator("body")
-    for theme, color in [("dark", "rgb(20, 24, 30)"), ("light", "rgb(255, 255, 255)")]:
+    for theme, color in [("dark", "rgb(26, 26, 26)"), ("light", "rgb(255, 255, 255)")]:
         phone.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
         expect(body).to_have_css("background-color", color)
+
+
+def test_a_vertical_swipe_moves_the_page_and_not_the_figure(phone, site):
+    frame = visit(phone, f"{site}index.html").locator("iframe").content_frame
+    before, box = texts(frame), frame.locator("svg").bounding_box()
+    touch = phone.context.new_cdp_session(phone)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+        point = {"x": box["x"] + 90, "y": box["y"] + 200 - 20 * step}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    phone.wait_for_function("scrollY > 50")
+    assert texts(frame) == before
+
+
+def test_the_plane_keeps_the_variance_that_it_should(phone):
+    X = datasets.iris().iloc[:, :3]
+    phone.set_content(explore.plane(X).page())
+    phone.get_by_label("tilt").first.fill("90")
+    phone.get_by_label("swing").first.fill("0")
+    assert read(phone)[3:] == pytest.approx([X.var()[1:].sum(), X.var().iloc[0]], rel=5e-4)
+    phone.get_by_role("button", name="Best plane").click()
+    variances = pcalib.pca(X).variances
+    assert read(phone)[3:] == pytest.approx([variances[:2].sum(), variances[2]], rel=5e-4)
 
 
 def test_labels_stay_text(phone):

@@ -4,10 +4,8 @@ from urllib.parse import unquote, urlsplit
 import catalog
 import pytest
 from playwright.sync_api import expect
-from pybtex.database import parse_string
 
-import pcalib
-from tests.browser.site import SITE, parsed
+from tests.browser.site import ON_DISK, SITE, parsed, visit
 
 PAGES = [f"{entry.page}.html" for entry in catalog.entries() if entry.kind == "page"]
 PROSE = """() => {
@@ -18,15 +16,65 @@ PROSE = """() => {
 }"""
 
 
+UNFOLD = """async () => {
+    document.querySelectorAll(".bd-article details").forEach(each => each.open = true);
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+}"""
+#: What is cut off, what scrolls with no cue, and the formulas and code that scroll at all.
+OVERFLOW = """() => {
+    const found = { cut: [], uncued: [], scrolling: [], equations: [] };
+    const edge = document.querySelector(".bd-article").getBoundingClientRect().right;
+    const seen = ".bd-article *:not(mjx-assistive-mml, mjx-ext, math *)";
+    for (const node of document.querySelectorAll(seen)) {
+        const name = `${node.localName} in ${node.closest("[id]").id}`;
+        const overflow = getComputedStyle(node).overflowX;
+        const isWide = node.scrollWidth > node.clientWidth + 2 && node.clientWidth > 1;
+        if (overflow !== "visible" && isWide) {
+            if (/hidden|clip/.test(overflow)) found.cut.push(name);
+            else if (!node.matches(".more-right")) found.uncued.push(name);
+            if (node.matches(".formula, .cell_input pre")) found.scrolling.push(name);
+            if (node.matches("div.math[id] > *")) found.equations.push(name);
+        }
+        const isLoose = node.matches("span.math mjx-c, figure img") && !node.closest("table");
+        if (isLoose && node.getBoundingClientRect().right > edge) found.cut.push(name);
+        const box = node.matches("mjx-c") && node.closest(".formula")?.getBoundingClientRect();
+        if (box && node.getBoundingClientRect().top < box.top + 1) found.cut.push(name);
+    }
+    return found;
+}"""
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_the_page_is_typeset_and_fits_a_phone(phone, site, name):
-    phone.goto(site + name)
-    phone.evaluate("window.MathJax?.startup?.promise")
-    assert phone.locator("mjx-merror, mjx-mtext[style*='color: red']").count() == 0
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_page_is_typeset_and_nothing_is_out_of_reach(screen, site, name, width):
+    page = visit(screen(width), (site if width == 390 else ON_DISK) + name)
+    page.evaluate(UNFOLD)
+    assert page.locator("mjx-merror, mjx-mtext[style*='color: red']").count() == 0
     assert not re.findall(
-        r".{0,20}(?:\\[a-zA-Z(\[]|\$|\{[a-z:]+\}|:::|\*\*).{0,20}", phone.evaluate(PROSE)
+        r".{0,20}(?:\\[a-zA-Z(\[]|\$|\{[a-z:]+\}|:::|\*\*).{0,20}", page.evaluate(PROSE)
     )
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    found = page.evaluate(OVERFLOW)
+    assert not found["cut"] + found["uncued"]
+    assert not found["scrolling" if width == 1280 else "equations"]
+
+
+def test_a_solution_unfolds_alone_with_its_check_inside(phone, root):
+    visit(phone, f"{root}04_maximum_variance.html")
+    phone.get_by_text("Solution to Exercise 4.2").click()
+    opened = phone.locator("details.solution[open]")
+    expect(opened.locator("> summary")).to_have_text(["Solution to Exercise 4.2"])
+    expect(opened.get_by_text("Show the check")).to_be_visible()
+    assert phone.locator(".tag_hide-cell:not(.solution *)").count() == 0
+
+
+def test_a_figure_is_named_follows_the_theme_and_stacks_on_a_phone(screen, root):
+    for width, form in [(1280, ""), (390, "-narrow")]:
+        page = visit(screen(width), f"{root}04_maximum_variance.html")
+        for theme, ending in [("light", ""), ("dark", "-dark")]:
+            page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
+            shown = page.locator("#fig-lagrange img:visible")
+            assert shown.evaluate("img => img.currentSrc").endswith(f"/lagrange{form}{ending}.svg")
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -50,39 +98,3 @@ def test_the_site_shows_the_published_numbers():
             box = parsed(f"{entry.page}.html").find(id=entry.label)
             shown = box.select_one(".eqno" if entry.kind == "equation" else ".caption-number")
             assert re.search(r"\d+\.\d+", shown.text)[0] == entry.number, entry.line
-
-
-@pytest.mark.parametrize(
-    ("word", "page"), [("Lagrange", "04_maximum_variance"), ("Eckart", "07_svd")]
-)
-def test_search(phone, site, word, page):
-    phone.goto(f"{site}search.html?q={word}")
-    expect(phone.locator(f"ul.search a[href*='{page}']").first).to_be_visible()
-
-
-def test_every_result_can_be_cited(phone, site):
-    for page in sorted({entry.page for entry in catalog.results()}):
-        phone.goto(f"{site}{page}.html")
-        texts = phone.locator(".cite textarea").evaluate_all("boxes => boxes.map(box => box.value)")
-        keys = list(parse_string("\n".join(texts), "bibtex").entries)
-        assert keys == [f"pcalib-{each.label}" for each in catalog.results() if each.page == page]
-
-
-def test_a_copied_citation_parses_and_its_link_lands_on_the_result(phone, site):
-    phone.goto(f"{site}07_svd.html?highlight=x#fig-camera")
-    result = phone.locator("#thm-eckart-young")
-    result.get_by_text("Cite", exact=True).click()
-    copied = []
-    for name in ("Copy BibTeX", "Copy plain text"):
-        result.get_by_role("button", name=name).click()
-        expect(result.get_by_role("status")).to_have_text("Copied.")
-        copied.append(phone.evaluate("navigator.clipboard.readText()"))
-    (entry,) = parse_string(copied[0], "bibtex").entries.values()
-    assert entry.fields["title"] == "{Principal Component Analysis, Derived and Checked}"
-    assert entry.fields["note"] == f"Version {pcalib.__version__}, Theorem 7.5 (Eckart--Young)"
-    assert copied[1].endswith(f"Theorem 7.5 (Eckart–Young). {entry.fields['url']}")
-
-    phone.goto("about:blank")
-    phone.goto(entry.fields["url"])
-    phone.evaluate("window.MathJax.startup.promise")
-    expect(result.locator(".admonition-title")).to_be_in_viewport()

@@ -19,14 +19,17 @@ def test_equations_and_figures_keep_their_numbers():
             assert printed[entry.label.removeprefix("equation-")] == entry.number
 
 
-def test_results_and_exercises_keep_their_numbers_and_solutions_are_printed():
+def test_results_and_exercises_keep_their_numbers_and_solutions_are_at_the_back():
     source = read("tex")
     titles = re.findall(r"\\begin\{sphinxadmonition\}\{note\}\{([A-Z]\w+ \d+\.\d+)", source)
     entries = [
         each for each in catalog.entries() if each.kind not in ("page", "equation", "figure")
     ]
     assert titles == [entry.title for entry in entries]
-    assert source.count("Solution to") == sum(entry.kind == "exercise" for entry in entries)
+    chapters, back = source.split(r"\chapter{Solutions}")
+    assert "Solution to" not in chapters
+    assert back.count("Solution to") == sum(entry.kind == "exercise" for entry in entries)
+    assert "sphinxVerbatim" not in back
 
 
 def test_nothing_sticks_out_into_the_margin():

@@ -11,6 +11,10 @@ const shown = (value) => String(Number(value.toPrecision(4)));
 const degrees = (angle) => `${angle.toFixed(1)}°`;
 const ORIGIN = [0, 0];
 
+addEventListener("message", ({ data }) => {
+  if (data?.theme) document.documentElement.style.colorScheme = data.theme;
+});
+
 // Near an axis of S, a drag settles on it exactly.
 function snapped(angle, S) {
   const axis = firstAngle(S) + 90 * Math.round((angle - firstAngle(S)) / 90);
@@ -96,12 +100,22 @@ function figure({ hint, sliders, presets = {}, reach, drag, draw }) {
   for (const [label, values] of Object.entries(presets)) {
     make(buttons, "button", {}, label).onclick = () => update(values);
   }
-  svg.onpointerdown = svg.onpointermove = (event) => {
-    if (!event.buttons) return;
-    svg.setPointerCapture(event.pointerId);
+  function follow(event) {
     const box = svg.getBoundingClientRect(), x = event.clientX - box.left;
     update(drag(pen.from(x, event.clientY - box.top), x / box.width));
+  }
+  // A finger may mean to scroll the page, so it counts only once it taps or moves sideways.
+  let startX = null;
+  svg.onpointerdown = (event) => {
+    svg.setPointerCapture(event.pointerId);
+    startX = event.pointerType === "touch" ? event.clientX : null;
+    if (startX === null) follow(event);
   };
+  svg.onpointermove = (event) => {
+    if (startX !== null && Math.abs(event.clientX - startX) > 12) startX = null;
+    if (event.buttons && startX === null) follow(event);
+  };
+  svg.onpointerup = (event) => startX === null || follow(event);
   new ResizeObserver(() => requestAnimationFrame(() => update())).observe(svg);
   update();
 }
