@@ -1,4 +1,4 @@
-"""Kernel PCA."""
+"""PCA from dot products alone, in a feature space that is never formed."""
 
 from __future__ import annotations
 

@@ -9,15 +9,18 @@ from IPython.display import publish_display_data
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 FigureCanvas = FigureCanvasAgg
-MARK = "<!-- narrow -->"
+MARK, STACKED = "<!-- narrow -->", "<!-- stacked -->"
 
 
 def show(**_: Any) -> None:
-    """Publish each figure and, if its panels stand side by side, the same with them stacked."""
+    """Publish each figure and, where its shape allows, the same again for a narrow screen."""
     for figure in map(plt.figure, plt.get_fignums()):
-        wide = _as_svg(figure)
-        both = wide + MARK + _as_svg(figure) if _stack(figure) else wide
-        publish_display_data({"image/svg+xml": both})
+        forms = _as_svg(figure)
+        if _stack(figure):
+            forms += MARK + _as_svg(figure) + STACKED
+        elif _narrow(figure):
+            forms += MARK + _as_svg(figure)
+        publish_display_data({"image/svg+xml": forms})
     plt.close("all")
 
 
@@ -26,6 +29,19 @@ def _as_svg(figure: Any) -> str:
     with matplotlib.rc_context({"svg.hashsalt": "book"}):
         figure.savefig(stream, format="svg", dpi=200, bbox_inches="tight", metadata={"Date": None})
     return stream.getvalue()
+
+
+def _narrow(figure: Any) -> bool:
+    """Draw a single panel smaller for larger type, with any legend at its side moved below."""
+    if len(figure.axes) > 2 or any(ax.images or ax.child_axes for ax in figure.axes):
+        return False
+    ax, legend = figure.axes[0], figure.axes[0].get_legend()
+    if legend and legend.get_window_extent().x1 > ax.get_window_extent().x1:
+        legend.set_bbox_to_anchor((0.5, -0.2))
+        legend.set_loc("upper center")
+        figure.set_figheight(figure.get_figheight() + 0.22 * len(legend.get_texts()))
+    figure.set_figwidth(min(figure.get_figwidth(), 4.8))
+    return True
 
 
 def _stack(figure: Any) -> bool:

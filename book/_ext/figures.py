@@ -8,7 +8,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from drawing import MARK
+from drawing import MARK, STACKED
 from markup import parse
 
 
@@ -31,7 +31,7 @@ def name_and_vary(app: Sphinx, body: Any) -> None:
             for name, svg in zip(names, forms, strict=True):
                 (folder / name).write_text(_darkened(svg) if ending else svg, encoding="utf-8")
             image.insert_before(_picture(theme, names, forms, image["alt"]))
-        if len(forms) > 1:
+        if STACKED in forms[-1]:
             note = '<span class="if-stacked"> (On this screen the left panel is at the top.)</span>'
             image.parent.select_one(".caption-text").insert_after(parse(note))
         image.decompose()
@@ -66,7 +66,8 @@ def _darkened(svg: str) -> str:
 
     def reverse(match: re.Match[str]) -> str:
         hue, light, saturation = colorsys.rgb_to_hls(*(b / 255 for b in bytes.fromhex(match[2])))
-        rgb = colorsys.hls_to_rgb(hue, 0.9 - 0.8 * light, saturation)
+        least = 0.64 if saturation > 0.3 and 0.25 < light < 0.5 else 0  # for colored labels
+        rgb = colorsys.hls_to_rgb(hue, max(0.9 - 0.8 * light, least), saturation)
         return f"{match[1]}#{bytes(round(255 * value) for value in rgb).hex()}"
 
     svg = re.sub(r"((?:fill|stroke): )#([0-9a-f]{6})", reverse, svg)

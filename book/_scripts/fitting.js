@@ -4,15 +4,17 @@
   const SMALLEST = 0.78;
   const SCROLLERS = ".formula, .bd-article pre, .pst-scrollable-table-container, .cell_output .text_html";
 
-  const isWideSpace = (node) => parseFloat(node?.querySelector(":scope > mjx-mspace")?.style.width) >= 1;
+  const spaceBefore = (node) => parseFloat(node.previousElementSibling?.querySelector(":scope > mjx-mspace")?.style.width);
+  const letters = (nodes) => nodes.reduce((sum, node) => sum + node.querySelectorAll("mjx-c").length, 0);
   // MathJax names each letter by its code point: these are = < > ≤ ≥ ≈ ≠, and + −.
   const RELATIONS = ".mjx-c3D, .mjx-c3C, .mjx-c3E, .mjx-c2264, .mjx-c2265, .mjx-c2248, .mjx-c2260";
   const SIGNS = ".mjx-c2B, .mjx-c2212";
-  const has = (node, letters) => node.localName === "mjx-mo" && node.querySelector(letters) !== null;
-  // Places to break, best first: after a wide space, before a relation, before a sum's sign, and
+  const has = (node, signs) => node.localName === "mjx-mo" && node.querySelector(signs) !== null;
+  // Places to break, best first: after a double space or a single, before a relation, before a sum's sign, and
   // after a comma.
   const BREAKS = [
-    (node) => isWideSpace(node.previousElementSibling),
+    (node) => spaceBefore(node) >= 2,
+    (node) => spaceBefore(node) >= 1,
     (node, depth) => depth === 0 && has(node, RELATIONS),
     (node, depth) => depth === 0 && has(node, SIGNS) && node.getAttribute("space") === "3",
     (node) => node.previousElementSibling && has(node.previousElementSibling, ".mjx-c2C"),
@@ -23,7 +25,9 @@
     let depth = 0;
     const runs = [];
     for (const node of parent.children) {
-      if (!runs.length || BREAKS[level](node, depth)) runs.push([]);
+      // A letter or two must not be left on a line of their own.
+      const isBare = level > 1 && runs.length === 1 && letters(runs[0]) < 4;
+      if (!runs.length || (!isBare && BREAKS[level](node, depth))) runs.push([]);
       runs.at(-1).push(node);
       depth += has(node, ".mjx-c28, .mjx-c5B") - has(node, ".mjx-c29, .mjx-c5D");
     }
@@ -61,7 +65,7 @@
     for (const container of root.querySelectorAll("mjx-container")) {
       const math = container.firstElementChild;
       // Most inline formulas are short, and should stay in one piece.
-      if (container.hasAttribute("display") || math.querySelectorAll("mjx-c").length > 14) {
+      if (container.hasAttribute("display") || letters([math]) > 14) {
         group(math);
         container.classList.add(container.hasAttribute("display") ? "formula" : "long");
       }

@@ -5,7 +5,7 @@ book.ready.then(() => {
 
   const WEIGHTS = { question: 1.5, result: 1.3, section: 1.1, term: 0.7, exercise: 0.5, code: 0.35, figure: 0.3, equation: 0.3 };
   const FILLERS = new Set("a an and are be can do does for how i in is it my of on or should the to what when which why with".split(" "));
-  const SPELLINGS = { thm: "theorem", eq: "equation", fig: "figure", pca: "pca", missing: "gap", nan: "gap", normalize: "standardiz" };
+  const SPELLINGS = { thm: "theorem", eq: "equation", fig: "figure", missing: "gap", nan: "gap", normalize: "standardiz", categorical: "categori", category: "categori", variable: "featur", variables: "featur" };
 
   // A number such as 7.5 stays whole, and every kind of dash or underscore parts two words.
   const tokenize = (text) => text.replaceAll(/['’]s\b/g, "").match(/\d+(?:\.\d+)+|[\p{L}\p{N}]+/gu) ?? [];
@@ -21,6 +21,8 @@ book.ready.then(() => {
   const index = new MiniSearch({ fields: ["title", "text"], tokenize, processTerm });
   index.addAll(bookPassages.map(({ title, texts }, id) => ({ id, title, text: words(texts.join(" ")) })));
 
+  const phrases = bookPassages.map(({ title, texts }) => ` ${terms(`${title} ${words(texts.join(" "))}`).join(" ")} `);
+
   function find(query) {
     const wanted = terms(query);
     function boostDocument(id) {
@@ -28,7 +30,8 @@ book.ready.then(() => {
       const isNumbered = /^\S+ \(?\d+\.\d/.test(title) && named[0] === wanted[0] && named[1] === wanted[1];
       const isFunction = kind === "code" && /[._]/.test(query) && title.endsWith(query.trim());
       const inTitle = wanted.every((term) => named.includes(term));
-      return isNumbered || isFunction ? 100 : WEIGHTS[kind] * (inTitle ? 2 : 1);
+      const inARow = wanted.length > 1 && phrases[id].includes(` ${wanted.join(" ")} `);
+      return isNumbered || isFunction ? 100 : WEIGHTS[kind] * (inTitle ? 2 : 1) * (inARow ? 3 : 1);
     }
     const options = { boost: { title: 3 }, boostDocument, prefix: (term) => /^\D{4}/.test(term) };
     const hits = index.search(query, options);

@@ -29,6 +29,9 @@ ANSWERS = {
     "Marchenko-Pastur": "10_how_many",
     "outliers": "11_pitfalls",
     "selection.sequential": "api.html#pcalib.selection.sequential",
+    "explained variance": "about-explained-variance",
+    "categorical variables": "about-what-about-text|categories",
+    "randomized SVD": "14_large_data",
     "双标图": "about-biplot",
 }
 
