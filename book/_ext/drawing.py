@@ -32,12 +32,13 @@ def _as_svg(figure: Any) -> str:
 
 
 def _narrow(figure: Any) -> bool:
-    """Draw a single panel smaller for larger type, with any legend at its side moved below."""
+    """Draw a single panel smaller, for larger type. A legend that would crowd it goes below."""
     if len(figure.axes) > 2 or any(ax.images or ax.child_axes for ax in figure.axes):
         return False
     ax, legend = figure.axes[0], figure.axes[0].get_legend()
-    if legend and legend.get_window_extent().x1 > ax.get_window_extent().x1:
-        legend.set_bbox_to_anchor((0.5, -0.2))
+    beside = legend and legend.get_window_extent().x1 > ax.get_window_extent().x1
+    if legend and (beside or legend.get_frame_on()):
+        legend.set_bbox_to_anchor((0.5, -0.18))
         legend.set_loc("upper center")
         figure.set_figheight(figure.get_figheight() + 0.22 * len(legend.get_texts()))
     figure.set_figwidth(min(figure.get_figwidth(), 4.8))

@@ -66,8 +66,8 @@ def _darkened(svg: str) -> str:
 
     def reverse(match: re.Match[str]) -> str:
         hue, light, saturation = colorsys.rgb_to_hls(*(b / 255 for b in bytes.fromhex(match[2])))
-        least = 0.64 if saturation > 0.3 and 0.25 < light < 0.5 else 0  # for colored labels
-        rgb = colorsys.hls_to_rgb(hue, max(0.9 - 0.8 * light, least), saturation)
+        lift = 0.14 * max(1 - abs(light - 0.45) / 0.25, 0)  # Middle tones would stay too dim.
+        rgb = colorsys.hls_to_rgb(hue, 0.9 - 0.8 * light + lift, saturation)
         return f"{match[1]}#{bytes(round(255 * value) for value in rgb).hex()}"
 
     svg = re.sub(r"((?:fill|stroke): )#([0-9a-f]{6})", reverse, svg)

@@ -4,7 +4,7 @@ book.ready.then(() => {
   if (!list) return;
 
   const WEIGHTS = { question: 1.5, result: 1.3, section: 1.1, term: 0.7, exercise: 0.5, code: 0.35, figure: 0.3, equation: 0.3 };
-  const FILLERS = new Set("a an and are be can do does for how i in is it my of on or should the to what when which why with".split(" "));
+  const FILLERS = new Set("a an and are be can data do does for how i in is it my of on or should the to what when which why with".split(" "));
   const SPELLINGS = { thm: "theorem", eq: "equation", fig: "figure", missing: "gap", nan: "gap", normalize: "standardiz", categorical: "categori", category: "categori", variable: "featur", variables: "featur" };
 
   // A number such as 7.5 stays whole, and every kind of dash or underscore parts two words.
