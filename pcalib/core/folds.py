@@ -12,10 +12,10 @@ from pcalib.core.progress import rounds
 
 
 def held_out_fits(
-    values: Any, k: int, fold_of: Array, scale: bool = False, ddof: float = 1
+    values: Any, k: int, fold_of: Array, scale: bool = False
 ) -> Iterator[tuple[Array, Decomposition]]:
     """Each fold's rows, and a fit of all the others with up to k components, perhaps null."""
     for fold in rounds(fold_of.max() + 1, "folds"):
         others = values[fold_of != fold]
-        fit, _ = fit_with_moments(others, min(k, *others.shape), scale=scale, ddof=ddof)
+        fit, _ = fit_with_moments(others, min(k, *others.shape), scale=scale)
         yield np.flatnonzero(fold_of == fold), fit

@@ -64,13 +64,13 @@ def monitor(fit: Decomposition, X: Any, new: Any = None, *, alpha: float = 0.01)
     require_fraction("alpha", alpha)
     if not fit.centered:
         raise ValueError("Control limits are about the mean. Fit with center=True.")
-    fit, Y = fit.leading(fit.rank), np.asarray(fit.standardize(X))
-    fitted_shares(fit, Y @ fit.directions)
-    unseen = _cost_of_a_change(fit, Y, alpha)
+    fit, fitted = fit.leading(fit.rank), np.asarray(fit.standardize(X))
+    fitted_shares(fit, fitted @ fit.directions)
     if new is None:
-        t2_limit, q_limit = _limits_for_fitted_rows(fit, Y, alpha)
+        Y = fitted
+        t2_limit, q_limit = _limits_for_fitted_rows(fit, fitted, alpha)
     else:
-        t2_limit, q_limit = _limits_for_new_rows(fit, Y, alpha)
+        t2_limit, q_limit = _limits_for_new_rows(fit, fitted, alpha)
         X, Y = new, np.asarray(fit.standardize(new))
     # When the components span all the data, Q is rounding error and must raise no alarm.
     q_limit = max(q_limit, 1e-24 * fit.total_variance)
@@ -79,7 +79,7 @@ def monitor(fit: Decomposition, X: Any, new: Any = None, *, alpha: float = 0.01)
     if fit.scaled:
         stored = np.maximum(read_table(X, fit.feature_names).epsilon, EPSILON)
         moved = np.abs(Y * fit.scale) > 8 * stored * np.abs(fit.mean)
-        q_parts[moved & (fit.feature_variances == 0)] = unseen
+        q_parts[moved & (fit.feature_variances == 0)] = _cost_of_a_change(fit, fitted, alpha)
     statistics = by_row(X, np.column_stack([t2_parts.sum(1), q_parts.sum(1)]), ["T2", "Q"])
     statistics["T2 alarm"] = statistics["T2"] > t2_limit
     statistics["Q alarm"] = statistics["Q"] > q_limit
