@@ -55,8 +55,9 @@ def pca(
     ddof
         Variances and standard deviations divide by n − ddof.
     weights
-        How much each row counts: repetitions, or shares of any total. The divisor is then
+        How much each row counts: repetitions, or shares of at most 1 each. The divisor is then
         Σw − ddof · min(1, Σw²/Σw), which is right for both (:prf:ref:`prop-weighted-divisor`).
+        Any weights with Σw² ≥ Σw are read as repetitions.
     solver
         ``"covariance"``, ``"gram"``, ``"svd"`` or ``"krylov"``. All meet the same accuracy, and
         ``"auto"`` takes the cheapest. A Krylov iteration that does not converge gives way to a
