@@ -14,7 +14,7 @@ from pcalib import cleaning, selection
 def test_the_count_and_the_shares_survive_the_gaps(rng, in_runs, k):
     curves = np.cos(np.pi * np.outer(range(k), np.linspace(0, 1, 20))) / 3.0 ** np.c_[:k]
     counts = []
-    for _ in range(8):
+    for _ in range(16):
         X = pd.DataFrame(rng.normal(size=(200, k)) @ curves + 0.03 * rng.normal(size=(200, 20)))
         in_a_run = (np.arange(20) - rng.integers(20, size=(200, 1))) % 20 < 4
         hidden = in_a_run if in_runs else rng.random(X.shape) < 0.2
@@ -22,4 +22,4 @@ def test_the_count_and_the_shares_survive_the_gaps(rng, in_runs, k):
         pd.testing.assert_frame_equal(whole.mask(hidden), X.mask(hidden))
         assert_allclose(pcalib.pca(whole).explained_ratio, pcalib.pca(X).explained_ratio, atol=0.02)
         counts.append(selection.sequential(whole, rng=rng).n_components)
-    assert counts.count(k) >= 7
+    assert counts.count(k) >= 14

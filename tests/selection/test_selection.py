@@ -166,3 +166,27 @@ def test_the_sequential_test_of_a_large_table_skips_no_count(rng, k, shape):
     signal = rng.normal(size=(shape[0], k)) @ rng.normal(size=(k, shape[1]))
     X = signal + rng.standard_t(8, size=shape) * rng.uniform(0.5, 1.5, shape[1])
     assert selection.sequential(X, rng=0).n_components == k
+
+
+@pytest.mark.parametrize("decimals", [3, 4, 5, 8])
+@pytest.mark.parametrize("n", [200, 7000])
+def test_the_sequential_test_does_not_count_the_rounding_of_a_saved_table(rng, decimals, n):
+    tables = rng.normal(size=(8, n, 3)) @ rng.normal(size=(8, 3, 20)) * rng.lognormal(size=20)
+    counts = [selection.sequential(X.round(decimals), rng=rng).n_components for X in tables]
+    assert counts.count(3) >= 6
+
+
+@pytest.mark.parametrize("noise", [0.3, 1e-3])
+def test_the_sequential_test_keeps_its_level_in_long_tables_of_mixed_units(rng, noise):
+    def table(n=20_000, d=15):
+        signal = rng.normal(size=(n, 3)) @ rng.normal(size=(3, d)) * rng.lognormal(size=d)
+        return signal + noise * rng.normal(size=(n, d))
+
+    counts = [selection.sequential(table(), rng=rng).n_components for _ in range(15)]
+    assert counts.count(3) >= 13
+
+
+def test_a_column_entered_twice_makes_one_more_component(rng):
+    tables = rng.normal(size=(30, 100, 1)) + rng.normal(size=(30, 100, 9))
+    counts = [selection.sequential(X[:, [0, *range(9)]], rng=rng).n_components for X in tables]
+    assert counts.count(2) >= 25
