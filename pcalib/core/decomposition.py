@@ -24,12 +24,9 @@ TIE = 1e-8
 
 def signs(directions: Array, tie: float = TIE) -> Array:
     """The ±1 that makes each column's largest entry positive; of near ties, the first."""
-    high, low = directions.max(axis=0), -directions.min(axis=0)
-    result = np.copysign(1, high - low)
-    for j in np.flatnonzero(np.abs(high - low) <= tie * np.maximum(high, low)):
-        sizes = np.abs(directions[:, j])
-        result[j] = np.copysign(1, directions[np.argmax(sizes >= (1 - tie) * sizes.max()), j])
-    return result
+    sizes = np.abs(directions)
+    first = (sizes >= (1 - tie) * sizes.max(axis=0)).argmax(axis=0)
+    return np.copysign(1, directions[first, np.arange(len(first))])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,5 @@
 """``pca``: from the user's data and options to a result."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 from typing import Any
 

@@ -24,7 +24,7 @@ _KRYLOV_STEP = 5e6  # the bookkeeping of a step
 #: Up to this side a direct route is quick, and has digits to spare.
 _ALWAYS_DIRECT = 400
 #: Up to this side, BLAS's threads save an eigenproblem less than their idle spinning then costs.
-_SHORT_SIDE = 800
+_SHORT_SIDE = 600
 #: The entries of a table that is read in several blocks, and of one that repays float32.
 _LARGE, _WORTH_FLOAT32 = 2**18, 2**20
 #: The products after which an iteration gives up, even with no other route left.

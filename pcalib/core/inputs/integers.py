@@ -17,7 +17,6 @@ def long_bases(values: Array, near: Array | None) -> Array:
     return np.where(np.abs(near) >= 2**52, near, 0.0)
 
 
-def subtract(column: Array, base: float) -> Array:
-    """``column - base`` in float64. Each half of a long integer fits a float exactly."""
-    high, low = (column >> 32 << 32).astype(float), (column & 0xFFFFFFFF).astype(float)
-    return (high - base) + low
+def halves(values: Array) -> tuple[Array, Array]:
+    """Two floats that add up to each integer exactly. Take a base from the first, and then add."""
+    return (values >> 32 << 32).astype(float), (values & 0xFFFFFFFF).astype(float)

@@ -1,7 +1,5 @@
 """From what the user passes to a checked table."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -15,7 +13,7 @@ from scipy import sparse
 from pcalib.core.arrays import EPSILON, Array
 from pcalib.core.inputs import frames, integers
 from pcalib.core.inputs.table import GAPS, Table
-from pcalib.core.matrix.sparse import crowded_columns, with_columns
+from pcalib.core.matrix.sparse import crowded_columns, shifted
 
 _KINDS = {
     "U": "text", "S": "text", "T": "text", "c": "complex numbers",
@@ -128,15 +126,16 @@ def _read_sparse(X: Any, near: Array | None) -> Table:
         # This full, the dense form is hardly larger and far quicker.
         return _read_array(values.toarray(), near)
     if not values.has_canonical_format:
-        values = values.copy()
+        values = values.tocsc().tocsr()  # a sorted copy, sooner than by sorting
         values.sum_duplicates()
     table = _plain_table(values)
-    crowded = crowded_columns(values, None) if values.dtype.kind in "iu" else np.empty(0, int)
-    if not crowded.size:
+    if values.dtype.kind in "iu" and (crowded := crowded_columns(values, None)).size:
+        table.base[crowded] = integers.long_bases(values[:, crowded].toarray(), None)
+    if not table.base.any():
         return replace(table, values=values.astype(float, copy=False))
-    exact = _read_array(values[:, crowded].toarray(), None)
-    table.base[crowded] = exact.base
-    return replace(table, values=with_columns(values, crowded, exact.values.astype(float)))
+    high, low = values.astype(float), values.astype(float)
+    high.data, low.data = integers.halves(values.data)
+    return replace(table, values=shifted(high, table.base) + low)
 
 
 def require_matrix(shape: tuple[int, ...]) -> None:
@@ -177,7 +176,8 @@ def _join_columns(
         table.values[:, j], table.epsilon[j] = column, _epsilon(column.dtype)
     table.base[:] = integers.long_bases(table.values, near) * (table.epsilon == 0)
     for j in np.flatnonzero(table.base).tolist():
-        table.values[:, j] = integers.subtract(columns[j], table.base[j])
+        high, low = integers.halves(columns[j])
+        table.values[:, j] = (high - table.base[j]) + low
     return table
 
 

@@ -9,8 +9,8 @@ from pcalib.core.matrix.threads import in_threads, map_in_threads
 
 #: The entries of a block that stays in the cache, and of the largest that we ever make.
 _CACHED, _LARGEST = 3 * 2**16, 2**24
-#: A square sum for each thread costs more than it saves if its side exceeds this for each block.
-_SIDE_PER_BLOCK, _LONGEST_SIDE = 256, 2048
+#: Above this side, a square sum for each thread takes more memory than it is worth.
+_LONGEST_SIDE = 2048
 
 
 def spans(length: int, width: int, least: int = 64) -> list[slice]:
@@ -35,7 +35,7 @@ def add_up(
                 total += term
         return totals
 
-    if len(blocks) == 1 or side > min(_SIDE_PER_BLOCK * len(blocks), _LONGEST_SIDE):
+    if len(blocks) == 1 or side > _LONGEST_SIDE:
         return add(blocks)
     return [sum(parts[1:], parts[0]) for parts in zip(*in_threads(add, blocks), strict=True)]
 

@@ -1,6 +1,7 @@
 """A sparse matrix, centered without filling it in (:prf:ref:`prop-implicit-centering`)."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,35 +23,36 @@ def crowded_columns(values: Any, weights: Array | None) -> Array:
     return np.flatnonzero(filled > (values.shape[0] if weights is None else weights.sum()) * 0.8)
 
 
-def with_columns(values: Any, columns: Array, dense: Array) -> Any:
-    """A float64 copy of a CSR matrix in which ``columns`` hold ``dense``."""
-    result = values.astype(float)
-    result.data[np.isin(result.indices, columns)] = 0
-    new = sparse.csr_array(dense)
-    return result + sparse.csr_array((new.data, columns[new.indices], new.indptr), values.shape)
+def shifted(values: Any, origin: Array) -> Any:
+    """``values - origin``. Only the columns in which the origin is not 0 are filled in."""
+    if not origin.any():
+        return values
+    return values - sparse.kron(np.ones((values.shape[0], 1)), origin[None], format="csr")
 
 
 class SparseCentered(Centered):
     """X_c = Y − r mᵀ, with Y sparse, r the roots of the weights and m what is left of the mean.
 
-    The ``crowded`` columns are centered inside Y, so that m is never large enough to cancel digits.
+    The ``crowded`` columns are shifted inside Y, so that m is never large enough to cancel digits.
     """
 
     def __init__(self, crowded: Array, *arguments: Any) -> None:
         super().__init__(*arguments)
-        Y, self.r = self.values, self.roots(ALL, self.shape[0])
-        offset = 0 * self.origin if self.offset is None else self.offset
-        self.m = self.origin + offset
-        if crowded.size:
-            dense = (Y[:, crowded].toarray() - self.origin[crowded]) - offset[crowded]
-            Y, self.m[crowded] = with_columns(Y, crowded, dense), 0
+        inside = np.zeros(self.shape[1])
+        inside[crowded] = self.origin[crowded]
+        Y, self.r = shifted(self.values, inside), self.roots(ALL, self.shape[0])
+        self.m = (self.origin - inside) + (0 if self.offset is None else self.offset)
         data = Y.data
         if self.multiplier is not None:
             data, self.m = data * self.multiplier[Y.indices], self.m * self.multiplier
         if self.weights is not None:
             data = data * np.repeat(self.r, np.diff(Y.indptr))
         self.Y = sparse.csr_array((data, Y.indices, Y.indptr), Y.shape)
-        self.Yt = self.Y.T
+
+    @cached_property
+    def Yt(self) -> Any:
+        """Yᵀ stored by its own rows, since gathering entries is quicker than scattering them."""
+        return self.Y.T.tocsr()
 
     def block(self, rows: slice = ALL, columns: slice | Array = ALL) -> Array:
         return self.Y[rows][:, columns].toarray() - np.outer(self.r[rows], self.m[columns])
@@ -77,7 +79,7 @@ class SparseCentered(Centered):
         # Sums are taken about an origin that is zero outside the crowded columns, so m = 0.
         Y, (n, d) = self.Y, self.shape
         if not scatter:
-            return [self.Yt @ self.r, self.Yt.power(2) @ np.ones(n)]
+            return [self.r @ Y, np.bincount(Y.indices, Y.data**2, d).astype(float)]
         # A sparse product adds its terms one by one. Long runs of equal terms all round the same
         # way, so we keep each run short.
         fullest = np.bincount(Y.indices, minlength=1).max()

@@ -106,3 +106,15 @@ def test_long_runs_of_equal_values_keep_the_contract(rng):
     assert_allclose(pcalib.pca(X, 2).singular_values ** 2, truth[:2], rtol=1e-8)
     once = pcalib.pca(pcalib.Moments.of(X), 2)
     assert_allclose(once.singular_values**2, truth[:2], rtol=0, atol=1e-12 * truth[0])
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint64])
+def test_a_timestamp_with_some_zeros_and_unsorted_columns(rng, dtype):
+    X = np.round(10 * np.abs(thin(rng, 80, 14))).astype(dtype)
+    X[:, 2], X[5:, 7] = 17 * 10**17 + np.arange(80), 17 * 10**17 + rng.integers(10**18, size=75)
+    order = rng.permutation(14)
+    unsorted = sparse.csr_array(X)[:, order]
+    indices = unsorted.indices.copy()
+    assert not unsorted.has_sorted_indices
+    assert_contract(pcalib.pca(unsorted, scale=True), X[:, order], scale=True)
+    assert_array_equal(unsorted.indices, indices)
