@@ -92,6 +92,8 @@ def _normal_form(value: sp.Expr) -> Any:
     symbols = sorted(value.free_symbols, key=str)
     try:
         # Arithmetic on ratios of polynomials is exact, and far quicker than a general simplify.
-        return sp.ZZ.frac_field(*symbols).from_sympy(value)
+        # Over one denominator, only the last division has common factors to look for.
+        above, below = map(sp.ZZ.frac_field(*symbols).from_sympy, sp.fraction(sp.together(value)))
+        return above / below
     except (ValueError, sp.CoercionFailed):
         return sp.simplify(value)
