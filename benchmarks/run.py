@@ -77,12 +77,6 @@ def machine() -> dict[str, Any]:
     }
 
 
-def with_machine_speed(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """For a section that may be timed again by itself, on another machine."""
-    speed = machine()["GFLOP/s"]
-    return [row | {"GFLOP/s": speed} for row in rows]
-
-
 def main() -> None:
     warnings.filterwarnings("ignore", message="Sklearnex always|Function stable_cumsum|The inverse")
     results = {
@@ -90,8 +84,8 @@ def main() -> None:
         "fits": [row for workload in STANDARD + OTHER for row in compare(workload)],
         "one thread": others.one_thread(),
         "multiples": others.multiples(),
-        "analyses": with_machine_speed(others.analyses()),
-        "relatives": with_machine_speed(relatives.all_of_them()),
+        "analyses": others.analyses(),
+        "relatives": relatives.all_of_them(),
         "tall": others.tall(),
         "gaps": others.gaps(),
         "kernels": others.kernels(),

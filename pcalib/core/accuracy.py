@@ -12,6 +12,7 @@ from pcalib.core.arrays import Array
 from pcalib.core.krylov import without
 from pcalib.core.leftover import leftover
 from pcalib.core.matrix.centered import Centered
+from pcalib.core.matrix.threads import one_blas_thread
 from pcalib.core.refinement import refine
 from pcalib.core.rounding import RESOLVED, Rounding
 from pcalib.core.solvers import Eigenpairs, extend, leading_eigenpairs, orthonormal
@@ -61,6 +62,7 @@ def by_deflation(
     return with_null_components(variances[order], V[:, order], k)
 
 
+@one_blas_thread()  # Idle, BLAS's threads would spin against ours.
 def in_float64(
     pairs: Eigenpairs, _: Solver, Xc: Centered, k: int, rounding: Rounding
 ) -> Eigenpairs | None:
