@@ -102,7 +102,8 @@ def test_the_held_out_shortcut_equals_one_regression_for_each_entry(rng):
 
 def test_parallel_analysis_of_a_large_table_does_not_depend_on_the_threads(rng):
     X = planted(rng, 9_000, 16, [9, 5]) + rng.normal(size=(9_000, 16))
-    threaded = selection.parallel_analysis(X, draws=21, rng=0)
+    with threadpool_limits(2):
+        threaded = selection.parallel_analysis(X, draws=21, rng=0)
     with threadpool_limits(1):
         assert_allclose(
             selection.parallel_analysis(X, draws=21, rng=0).thresholds, threaded.thresholds
