@@ -48,6 +48,5 @@ def gaussian_limit(weights: Array, n: int, alpha: float) -> float:
     deviations = np.pad(weights[:k], (0, N - k)) / mean - 1
     variance = 2 * np.sum(deviations**2) / (N * (N + 2))
     third = 8 * np.sum(deviations**3) / (N * (N + 2) * (N + 4))
-    return float(
-        mean * (1 + scipy.stats.pearson3.isf(alpha, third / variance**1.5) * np.sqrt(variance))
-    )
+    skewness = third / variance**1.5
+    return float(mean * (1 + scipy.stats.pearson3.isf(alpha, skewness) * np.sqrt(variance)))

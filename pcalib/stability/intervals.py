@@ -31,9 +31,8 @@ def variance_bounds(
     # Once scaled, a feature that is constant only in this sample adds 1 to the population's total.
     totals = np.array([[len(fit.mean) if fit.scaled else total], [total]])
     # A spread of squares rests on fourth powers, and has few degrees of freedom.
-    reach = scipy.stats.t.isf((1 - level) / 2, max(min(n / 5, units - 1), 2)) * np.array(
-        [[-1], [1]]
-    )
+    degrees = max(min(n / 5, units - 1), 2)
+    reach = scipy.stats.t.isf((1 - level) / 2, degrees) * np.array([[-1], [1]])
     spread = of_draws = _ratio(drawn, drawn.mean(axis=0)).std(axis=0)
     # Scaling cancels much of the spread of the squares, which only the draws can know.
     if not fit.scaled:

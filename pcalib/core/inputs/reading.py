@@ -133,8 +133,8 @@ def _read_sparse(X: Any, near: Array | None) -> Table:
         table.base[crowded] = integers.long_bases(values[:, crowded].toarray(), None)
     if not table.base.any():
         return replace(table, values=values.astype(float, copy=False))
-    high, low = values.astype(float), values.astype(float)
-    high.data, low.data = integers.halves(values.data)
+    pattern = values.indices, values.indptr
+    high, low = (sparse.csr_array((x, *pattern), X.shape) for x in integers.halves(values.data))
     return replace(table, values=shifted(high, table.base) + low)
 
 
