@@ -7,10 +7,12 @@ import numpy as np
 from pcalib.core.arrays import Array
 from pcalib.core.matrix.centered import Centered
 from pcalib.core.rounding import RESOLVED
-from pcalib.core.solvers import Eigenpairs, extend, leading_eigenpairs
+from pcalib.core.solvers import Eigenpairs, basis_of, extend, leading_eigenpairs, orthonormal
 
 #: The residuals to reach, as fractions of λ₁. Each is a little inside the accuracy contract.
 TOLERANCE: dict[type, float] = {np.float64: 8e-8, np.float32: 5e-6}
+#: How far from right angles the columns of Q may get.
+_DRIFT = 1e-12
 
 
 def block_width(k: int, is_sparse: bool = False) -> int:
@@ -57,9 +59,10 @@ def block_krylov(
     """
     # A fixed seed repeats the result. A common one, such as 0, may have made the data as well.
     rng = np.random.default_rng(list(b"a start unrelated to the data"))
-    new = np.linalg.qr(rng.standard_normal((d, min(width, d)))).Q
+    new = basis_of(rng.standard_normal((d, min(width, d))))
     Q = np.empty((min(4 * k + 16 * width + 40, d), d)).T
     small = np.zeros((Q.shape[1], Q.shape[1]))  # the lower triangle of QᵀSQ
+    mixes, drifts = np.zeros((2, d)), False  # two random sums of Q's columns, to stand for all
     used = recent = next_test = 0
     for products in range(width, limit + 1, width):
         added, used = slice(used, used + new.shape[1]), used + new.shape[1]
@@ -67,7 +70,11 @@ def block_krylov(
         # S is symmetric, so the image of a block meets no earlier block but the last.
         small[added, recent:used] = image.T @ Q[:, recent:used]
         outside = image - (small[added, recent:used] @ Q[:, recent:used].T).T
-        new, recent = extend(Q[:, :used], outside[:, : d - used]), added.start
+        mixes += rng.standard_normal((2, new.shape[1])) @ new.T
+        new, recent = basis_of(outside[:, : d - used]), added.start
+        # Rounding tilts each block further toward Q, until two in a row are turned back.
+        drifted, drifts = drifts, bool(np.linalg.norm(mixes @ new) > _DRIFT)
+        new = extend(Q[:, :used], new) if drifted or drifts else new
         is_full = used + new.shape[1] > Q.shape[1] or used == d
         if products < next_test and not is_full:
             continue
@@ -81,13 +88,14 @@ def block_krylov(
             if used < d and _may_hide_copies(variances[:tested], width, tolerance):
                 return block_krylov(times_S, d, k, k + 4, limit, tolerance, faintest)
             kept = min(k + 4 + k // 25, clear)
-            return variances[:kept], (Y[:, :kept].T @ Q[:, :used].T).T
+            return variances[:kept], orthonormal((Y[:, :kept].T @ Q[:, :used].T).T)
         next_test = products + used // 12  # A test costs more than a narrow product.
         if is_full:
             best = used // 2
             Q[:, :best] = (Y[:, :best].T @ Q[:, :used].T).T
             small[:], used, recent = 0, best, 0
             small[:best, :best] = np.diag(variances[:best])
+            mixes = rng.standard_normal((2, best)) @ Q[:, :best].T
     return None
 
 

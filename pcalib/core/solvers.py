@@ -45,20 +45,23 @@ def gram_route(Xc: Centered, k: int) -> Eigenpairs:
     safe = np.count_nonzero(squares >= RESOLVED * squares[0])
     images[:, :safe] /= np.sqrt(squares[:safe])
     if safe < k:  # A σ at or near 0 is no divisor, so complete the basis instead.
-        images[:, safe:] = extend(images[:, :safe], images[:, safe:])
+        images[:, safe:] = extend(images[:, :safe], basis_of(images[:, safe:]))
     return squares / Xc.divisor, images
 
 
 def extend(Q: Array, W: Array) -> Array:
-    """As many orthonormal columns as W has, orthogonal to those of Q and with them spanning W."""
+    """The orthonormal columns W, turned to be orthogonal to those of Q and with them to span W."""
     for _ in range(3):  # Each pass removes what rounding left of Q in the one before.
-        W = np.asfortranarray(np.linalg.qr(W).Q)
-        rows = W.T[:, None] if W.shape[1] <= 2 else W.T  # BLAS is quicker on one row than on two.
-        overlap = rows @ Q
-        rows -= overlap @ Q.T
+        overlap = W.T @ Q
+        W = W - (overlap @ Q.T).T
         if np.vdot(overlap, overlap) < 1e-15:  # The angles within W changed by no more than this.
             return W
-    return np.linalg.qr(np.hstack([Q, W])).Q[:, Q.shape[1] :]  # Some of W lay within Q.
+        W = basis_of(W)
+    return basis_of(np.hstack([Q, W]))[:, Q.shape[1] :]  # Some of W lay within Q.
+
+
+def basis_of(W: Array) -> Array:
+    return np.asfortranarray(np.linalg.qr(W).Q)
 
 
 def orthonormal(V: Array) -> Array:
