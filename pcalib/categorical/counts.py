@@ -83,7 +83,8 @@ def correspondence(counts: Any, k: int | None = None) -> Correspondence:
 def _counts(table: Table) -> tuple[Any, Array]:
     """The checked counts, dense or sparse, and the sum of each row."""
     table.require_finite(remedy="If nothing was counted there, write 0.")
-    N = table.values if table.is_sparse else table.dense().astype(float, copy=False)
+    # SciPy sorts a sparse table in place to find its least entry.
+    N = table.values.copy() if table.is_sparse else table.dense().astype(float, copy=False)
     if N.min() < 0:
         row, column = (int(where[0]) for where in (N < 0).nonzero())
         place = f"{table.column_name(column)}, row {frames.row_name(table.frame, row)}"

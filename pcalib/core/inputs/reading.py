@@ -125,8 +125,8 @@ def _read_sparse(X: Any, near: Array | None) -> Table:
     if 4 * values.nnz > X.shape[0] * X.shape[1] or values.dtype.kind == "c":
         # This full, the dense form is hardly larger and far quicker.
         return _read_array(values.toarray(), near)
-    if not values.has_canonical_format:
-        values = values.tocsc().tocsr()  # a sorted copy, sooner than by sorting
+    if values.dtype != float and not values.has_canonical_format:
+        values = values.tocsc().tocsr()  # To convert it, SciPy would sort the user's own arrays.
         values.sum_duplicates()
     table = _plain_table(values)
     if values.dtype.kind in "iu" and (crowded := crowded_columns(values, None)).size:

@@ -24,7 +24,7 @@ GAPS = (
 class Table:
     """An n × d table of real numbers, equal to ``base + values``."""
 
-    #: A NumPy array, or a float64 CSR array without duplicate entries.
+    #: A NumPy array, or a float64 CSR array. That may be unsorted, and store an entry in parts.
     values: Any
     #: Zero, except under integers too long for float64, which are stored relative to it.
     base: Array

@@ -1,7 +1,6 @@
 """A sparse matrix, centered without filling it in (:prf:ref:`prop-implicit-centering`)."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,14 @@ _WORTH_THREADS = 2**18
 _RUN = 256
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def crowded_columns(values: Any, weights: Array | None) -> Array:
-    """The columns that are more than 4/5 full. Only their means can dwarf their spreads."""
-    each = None if weights is None else np.repeat(weights, np.diff(values.indptr))
-    filled = np.bincount(values.indices, each, values.shape[1])
-    return np.flatnonzero(filled > (values.shape[0] if weights is None else weights.sum()) * 0.8)
+    """The columns whose mean is at least twice their spread. Such a one is at least 4/5 full."""
+    w = np.ones(values.shape[0]) if weights is None else weights
+    each = None if weights is None else np.repeat(w, np.diff(values.indptr))
+    full = np.flatnonzero(np.bincount(values.indices, each) > 0.8 * w.sum())
+    columns = values[:, full].toarray().astype(float)
+    return full[~((w @ columns) ** 2 < 0.8 * w.sum() * (w @ columns**2))]
 
 
 def shifted(values: Any, origin: Array) -> Any:
@@ -48,11 +50,7 @@ class SparseCentered(Centered):
         if self.weights is not None:
             data = data * np.repeat(self.r, np.diff(Y.indptr))
         self.Y = sparse.csr_array((data, Y.indices, Y.indptr), Y.shape)
-
-    @cached_property
-    def Yt(self) -> Any:
-        """Yᵀ stored by its own rows, since gathering entries is quicker than scattering them."""
-        return self.Y.T.tocsr()
+        self.Yt = self.Y.T
 
     def block(self, rows: slice = ALL, columns: slice | Array = ALL) -> Array:
         return self.Y[rows][:, columns].toarray() - np.outer(self.r[rows], self.m[columns])
@@ -79,7 +77,7 @@ class SparseCentered(Centered):
         # Sums are taken about an origin that is zero outside the crowded columns, so m = 0.
         Y, (n, d) = self.Y, self.shape
         if not scatter:
-            return [self.r @ Y, np.bincount(Y.indices, Y.data**2, d).astype(float)]
+            return [self.r @ Y, np.ones(n) @ Y.multiply(Y)]
         # A sparse product adds its terms one by one. Long runs of equal terms all round the same
         # way, so we keep each run short.
         fullest = np.bincount(Y.indices, minlength=1).max()
