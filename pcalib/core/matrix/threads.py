@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from threading import Lock, get_ident
 from typing import Any, NamedTuple, TypeVar
@@ -23,8 +23,6 @@ class _Loan(NamedTuple):
 
     threads: int
     limiter: Any
-    #: Workers start when first needed, and serve until the loan ends.
-    pool: ThreadPoolExecutor
 
 
 #: The open loans, by the thread that took each.
@@ -38,6 +36,12 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+@cache
+def _workers() -> ThreadPoolExecutor:
+    """They start when first needed, and stay, since starting one takes as long as a small fit."""
+    return ThreadPoolExecutor(_MOST_THREADS, "pcalib")
+
+
 def _allowed_threads() -> int:
     asked = min((library.num_threads for library in _blas().lib_controllers), default=0)
     # Apple's Accelerate cannot be asked, and is limited through the environment.
@@ -45,7 +49,8 @@ def _allowed_threads() -> int:
 
 
 def _start_child() -> None:
-    """The borrowers do not exist in a forked process, and would never end their loans."""
+    """A forked process has no workers, and no borrowers to end the loans."""
+    _workers.cache_clear()
     while _loans:
         _loans.popitem()[1].limiter.restore_original_limits()
     _LOAN_LOCK.release()
@@ -66,16 +71,12 @@ def one_blas_thread() -> Iterator[int]:
     with _LOAN_LOCK:
         borrows = get_ident() not in _loans and (allowed := _allowed_threads()) > 1
         if borrows:
-            # MKL's limit belongs to each thread, so each worker must set its own.
-            limit = partial(_blas().limit, limits=1)
-            pool = ThreadPoolExecutor(allowed - 1, initializer=limit)
-            _loans[get_ident()] = _Loan(allowed, limit(), pool)
+            _loans[get_ident()] = _Loan(allowed, _blas().limit(limits=1))
         threads = min((loan.threads for loan in _loans.values()), default=1)
     try:
         yield threads
     finally:
         if borrows:
-            pool.shutdown()
             with _LOAN_LOCK:
                 _loans.pop(get_ident()).limiter.restore_original_limits()
 
@@ -93,10 +94,18 @@ def in_threads(work: Callable[[Sequence[Part]], Outcome], parts: Sequence[Part])
         runs = [parts[start:stop] for start, stop in pairwise(cuts)]
         if count == 1 or get_ident() not in _loans:
             return [work(run) for run in runs]  # the same runs, so that sums round alike
-        pool = _loans[get_ident()].pool
         # The copied context carries the caller's np.errstate.
-        others = [pool.submit(copy_context().run, work, run) for run in runs[1:]]
-        return [work(runs[0]), *(future.result() for future in others)]
+        others = [_workers().submit(copy_context().run, _alone, work, run) for run in runs[1:]]
+        try:
+            return [work(runs[0]), *(future.result() for future in others)]
+        finally:
+            wait(others)  # Even after an error, no worker may outlast the loan.
+
+
+def _alone(work: Callable[[Part], Outcome], part: Part) -> Outcome:
+    for library in _blas().lib_controllers:
+        library.set_num_threads(1)  # MKL's limit belongs to each thread.
+    return work(part)
 
 
 def map_in_threads(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outcome]:

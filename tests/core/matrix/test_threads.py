@@ -64,3 +64,18 @@ def test_a_blas_that_cannot_be_asked_still_gets_threads(monkeypatch):
     monkeypatch.setattr(threads, "_blas", lambda: ThreadpoolController().select(prefix="none"))
     monkeypatch.setenv("VECLIB_MAXIMUM_THREADS", "2")
     assert len(set(threads.in_threads(lambda _: get_ident(), BLOCKS))) == 2
+
+
+def test_an_error_waits_for_the_workers_and_restores_blas():
+    finished = []
+
+    def work(run):
+        if run == BLOCKS[:1]:
+            raise KeyboardInterrupt
+        finished.append((TABLE.T @ TABLE).shape)
+
+    with threadpool_limits(2):
+        with pytest.raises(KeyboardInterrupt):
+            threads.in_threads(work, BLOCKS)
+        assert finished == [(30, 30)]
+        assert blas_threads() == {2}
