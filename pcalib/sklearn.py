@@ -146,9 +146,9 @@ class PCA(decomposition.PCA):
     def inverse_transform(self, X: Any) -> Array:
         """The points that have the scores ``X``."""
         (features, V, variances), one_row = self._fitted(), np.ndim(X) == 1
-        rows = check_array(
-            np.atleast_2d(X) if one_row else X, accept_sparse=True, ensure_min_features=0
-        )
+        rows = np.atleast_2d(X) if one_row else X
+        if not _is_plain(rows):
+            rows = check_array(rows, accept_sparse=True, ensure_min_features=0)
         Z = read_scores(rows, V.shape[1]).dense() if rows.shape[1] else rows
         points = features.points(Z, V * np.sqrt(variances) if self.whiten else V)
         points = points.astype(np.result_type(_float_type(rows), self.components_), copy=False)
@@ -221,12 +221,10 @@ class PCA(decomposition.PCA):
             self._labels = tuple(frame.columns)
         # scikit-learn checks only labels that are strings.
         known = getattr(self, "_labels", None) or ()
-        return frames.select(frame, known).to_native() if set(known) == set(frame.columns) else X
+        return frames.select(frame, known) if set(known) == set(frame.columns) else frame
 
     def _needs_no_check(self, X: Any, reset: bool) -> bool:
-        """On a small array, scikit-learn's check would take longer than the work."""
-        plain = type(X) is np.ndarray and X.dtype.char in "df" and X.ndim == 2 and X.size > 0
-        if not plain or "feature_names_in_" in vars(self):
+        if not _is_plain(X) or "feature_names_in_" in vars(self):
             return False
         return len(X) > 1 if reset else X.shape[1] == vars(self).get("n_features_in_")
 
@@ -274,13 +272,14 @@ class PCA(decomposition.PCA):
         scale, k = getattr(self, "scale_", None), len(self.components_)
         scale = np.ones(len(mean)) if scale is None else np.array(scale, dtype=float)
         variances = np.asarray(getattr(self, "explained_variance_", np.ones(k))[:k], dtype=float)
-        return Features(None, mean, remainder, scale), self.components_.T.astype(float), variances
+        V = np.asarray(self.components_.T, dtype=float)
+        return Features(None, mean, remainder, scale), V, variances
 
     def _view(self) -> View:
         (_, mean, remainder, scale), V, variances = self._fitted()
         if not hasattr(self, "_feature_variances"):
             raise ValueError("This model was stored without its features' variances. Fit it again.")
-        parts = V, variances.copy(), self._feature_variances, mean, remainder, scale
+        parts = V.copy(), variances.copy(), self._feature_variances, mean, remainder, scale
         how = self.n_samples_, 1, True, self.scale_ is not None
         return View(Decomposition(*parts, *how, self._labels, "auto"))
 
@@ -301,6 +300,13 @@ def _check_once(**parameters: Any) -> None:
     if isinstance(share := parameters["n_components"], float | np.floating) and share == 1:
         parameters["n_components"] = None
     PCA(**parameters)._validate_params()
+
+
+def _is_plain(X: Any) -> bool:
+    """Whether X can skip scikit-learn's check, which on a small array outlasts the work."""
+    if type(X) is not np.ndarray or X.ndim != 2 or X.size == 0:
+        return False
+    return X.dtype.kind in "biu" or X.dtype.char in "df"
 
 
 def _require_at_most(wanted: Any, most: int) -> None:

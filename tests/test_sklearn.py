@@ -230,3 +230,19 @@ def test_a_remembered_check_lets_no_wrong_parameter_through(base, wrong):
     PCA(2, whiten=True).fit(base)
     with pytest.raises(ValueError, match=next(iter(wrong))):
         PCA(**{"n_components": 2, "whiten": True} | wrong).fit(base)
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int16, np.int64])
+def test_whole_numbers_are_read_as_scikit_learn_does(rng, dtype):
+    X = rng.poisson([0.5, 1, 2, 3], size=(40, 4)).astype(dtype)
+    ours, theirs = PCA(2).fit(X), decomposition.PCA(2).fit(X)
+    for method, rows in [("transform", X), ("score_samples", X), ("inverse_transform", X[:, :2])]:
+        expected = getattr(theirs, method)(rows)
+        assert_allclose(getattr(ours, method)(rows), expected, atol=1e-10, strict=True)
+
+
+def test_editing_the_components_changes_no_earlier_view(base):
+    model = PCA(2).fit(base)
+    view, before = model._view(), model.components_.copy()
+    model.components_ *= -1
+    assert_allclose(view.fit.directions.T, before)

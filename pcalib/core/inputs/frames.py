@@ -8,6 +8,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 from narwhals.dependencies import is_pandas_dataframe, is_pandas_series
+from scipy.sparse import issparse
 
 from pcalib.core.arrays import Array
 
@@ -16,8 +17,10 @@ SEVERAL = "PCA needs one number in each cell, but {} holds several. Give each it
 
 def as_frame(X: Any) -> Any:
     """``X`` as a narwhals frame, or None if it is not a frame."""
-    if isinstance(X, np.ndarray | list | tuple):
+    if isinstance(X, np.ndarray | list | tuple) or issparse(X):
         return None
+    if isinstance(X, nw.DataFrame):
+        return X
     if is_pandas_dataframe(X) and not X.columns.is_unique:
         repeated = [label for label, count in Counter(X.columns).items() if count > 1]
         raise ValueError(f"Duplicate column labels: {repeated}. Give each column its own label.")
@@ -60,8 +63,8 @@ def plain_types(frame: Any) -> list[np.dtype]:
         # Asked directly, pandas answers without building a series for each column.
         types = list(native.dtypes)
     else:
-        floats = {nw.Float64(): np.dtype("float64"), nw.Float32(): np.dtype("float32")}
-        types = [floats.get(each) for each in frame.schema.dtypes()]
+        floats = {nw.Float64: np.dtype("float64"), nw.Float32: np.dtype("float32")}
+        types = [floats.get(type(each)) for each in frame.schema.dtypes()]
     plain = all(isinstance(each, np.dtype) and each.kind in "biuf" for each in set(types))
     return types if plain else []
 

@@ -29,7 +29,7 @@ def shifted(values: Any, origin: Array) -> Any:
     """``values - origin``. Only the columns in which the origin is not 0 are filled in."""
     if not origin.any():
         return values
-    return values - sparse.kron(np.ones((values.shape[0], 1)), origin[None], format="csr")
+    return values - sparse.csr_array(origin[None])[np.zeros(values.shape[0], int)]
 
 
 class SparseCentered(Centered):
@@ -100,9 +100,8 @@ class SparseCentered(Centered):
         return product
 
     def _by_columns(self, multiply: Callable[[Array], Array], W: Array) -> Array:
-        """Multiply each half of W apart, in two threads if the table is large."""
-        if W.shape[1] < 2:
+        """SciPy is slow on a pair of columns, so take them apart, in threads for a large table."""
+        if W.shape[1] != 2:
             return multiply(W)
-        halves = W[:, : W.shape[1] // 2], W[:, W.shape[1] // 2 :]
         each = map_in_threads if self.Y.nnz > _WORTH_THREADS else map
-        return np.concatenate([half.T for half in each(multiply, halves)]).T
+        return np.concatenate([column.T for column in each(multiply, (W[:, :1], W[:, 1:]))]).T
