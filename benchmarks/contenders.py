@@ -33,7 +33,7 @@ def contenders(workload: Workload, X: Any) -> dict[str, Run]:
         from sklearnex.decomposition import PCA as IntelPCA
 
         estimators["scikit-learn-intelex"] = IntelPCA
-    if kind == "transform":
+    if kind.endswith("transform"):
         fits = {"pcalib": pcalib.pca(X, k)} | {
             name: each(k).fit(X) for name, each in estimators.items()
         }

@@ -25,7 +25,7 @@ PACKAGES = ("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "statsmode
 def compare(workload: Workload) -> list[dict[str, Any]]:
     X = generate(workload)
     runs = contenders(workload, X)
-    truth = None if workload.kind == "transform" else true_variances(X)
+    truth = None if workload.kind.endswith("transform") else true_variances(X)
     first = {name: traced(run) for name, run in runs.items()}
     rows = []
     for name, ms in timed(runs).items():

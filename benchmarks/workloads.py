@@ -14,7 +14,7 @@ class Workload(NamedTuple):
     n: int
     d: int
     k: int | float | None
-    #: One of float32, sparse, stream, transform, flat, Fortran, pandas, a real table, or none.
+    #: float32, sparse, stream, flat, Fortran, pandas, a real table or none; then maybe transform.
     kind: str = ""
 
     @property
@@ -45,6 +45,9 @@ OTHER = [
     Workload(150, 4, 2, "transform"),
     Workload(200_000, 100, 10, "transform"),
     Workload(60_000, 784, 50, "transform"),
+    Workload(20_000, 15_000, 10, "text transform"),
+    Workload(178, 13, 3, "pandas"),
+    Workload(12_000, 45, 6),
     Workload(5_000_000, 3, 2),
     Workload(300_000, 60, 8, "Fortran"),
     Workload(300_000, 60, 8, "pandas"),
@@ -67,8 +70,8 @@ def generate(workload: Workload) -> Any:
     """A signal of rank 200 with variances 1/i, plus noise of size 0.02, plus an offset of 3."""
     n, d, _, kind = workload
     rng = np.random.default_rng(0)
-    if kind in real.TABLES:
-        return real.TABLES[kind](n, d)
+    if make := real.TABLES.get(kind.removesuffix(" transform")):
+        return make(n, d)
     if kind == "sparse":
         X = sparse.random_array((n, d), density=0.01, format="csr", rng=rng)
         X.data /= np.sqrt(X.indices + 1)
