@@ -41,7 +41,8 @@ class Features(NamedTuple):
         )
 
     def centered(self, table: Table) -> Centered:
-        return table.centered(self.mean - table.base, self.remainder, 1 / self.scale)
+        multiplier = None if (self.scale == 1).all() else 1 / self.scale
+        return table.centered(self.mean - table.base, self.remainder, multiplier)
 
     def standardize(self, table: Table) -> Array:
         """The rows, centered and scaled. Gaps stay NaN."""

@@ -21,6 +21,8 @@ def crowded_columns(values: Any, weights: Array | None) -> Array:
     w = np.ones(values.shape[0]) if weights is None else weights
     each = None if weights is None else np.repeat(w, np.diff(values.indptr))
     full = np.flatnonzero(np.bincount(values.indices, each) > 0.8 * w.sum())
+    if not full.size:  # To take no columns, SciPy would still read every entry.
+        return full
     columns = values[:, full].toarray().astype(float)
     return full[~((w @ columns) ** 2 < 0.8 * w.sum() * (w @ columns**2))]
 
