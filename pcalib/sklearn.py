@@ -69,6 +69,7 @@ class PCA(decomposition.PCA):
         **decomposition.PCA._parameter_constraints,
         "scale": ["boolean"],
     }
+    _moments: Any
 
     def __init__(
         self,
@@ -97,17 +98,14 @@ class PCA(decomposition.PCA):
 
     def fit(self, X: Any, y: Any = None) -> PCA:
         """Find the components of ``X``."""
-        self._check_parameters()
-        X = self._read(X, reset=True, ensure_min_samples=2)
-        table = read_table(X)
-        require_samples(table)
-        self._moments = self._solve(table, self.n_components, self.scale, X)
-        self.n_samples_seen_, self._is_stream = table.rows, False
+        self._fit_to(X)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Find the components of ``X``, and give its scores."""
-        return self.fit(X).transform(X)
+        table = self._fit_to(X)
+        features, V, variances = self._fitted()
+        return self._typed(features.scores(table, V, variances if self.whiten else None), table)
 
     def partial_fit(self, X: Any, y: Any = None) -> PCA:
         """Add a batch of any size. The components appear once there are enough rows for them."""
@@ -139,9 +137,9 @@ class PCA(decomposition.PCA):
 
     def transform(self, X: Any) -> Any:
         """The scores of ``X``."""
-        self._require_fit()
-        X = self._read(X, reset=False)
-        return self._scores(X).astype(np.result_type(_float_type(X), self.components_), copy=False)
+        features, V, variances = self._fitted()
+        table = features.read(self._read(X, reset=False))
+        return self._typed(features.scores(table, V, variances if self.whiten else None), table)
 
     def inverse_transform(self, X: Any) -> Array:
         """The points that have the scores ``X``."""
@@ -151,7 +149,8 @@ class PCA(decomposition.PCA):
             rows = check_array(rows, accept_sparse=True, ensure_min_features=0)
         Z = read_scores(rows, V.shape[1]).dense() if rows.shape[1] else rows
         points = features.points(Z, V * np.sqrt(variances) if self.whiten else V)
-        points = points.astype(np.result_type(_float_type(rows), self.components_), copy=False)
+        if rows.dtype == self.components_.dtype == np.float32:
+            points = points.astype(np.float32)
         return points[0] if one_row else points
 
     def get_covariance(self) -> Array:
@@ -168,9 +167,10 @@ class PCA(decomposition.PCA):
     def score_samples(self, X: Any) -> Array:
         """Each row's log-likelihood; -inf if the covariance matrix is singular."""
         model, X = self._density(), self._read(X, reset=False)
-        self._scores(X)  # The model would take a gap for a missing value.
+        table = read_table(X)
+        table.require_finite()  # The model would take a gap for a missing value.
         scores = np.full(X.shape[0], -np.inf) if model is None else model.log_likelihood(X)
-        return scores.astype(np.result_type(_float_type(X), self.components_))
+        return self._typed(scores, table)
 
     def score(self, X: Any, y: Any = None) -> float:
         """The mean of :meth:`score_samples`."""
@@ -201,7 +201,18 @@ class PCA(decomposition.PCA):
         except TypeError:  # Some value cannot be remembered, or is wrong.
             _check_once.__wrapped__(**parameters)
 
+    def _fit_to(self, X: Any) -> Table:
+        self._check_parameters()
+        X = self._read(X, reset=True, ensure_min_samples=2)
+        table = read_table(X)
+        require_samples(table)
+        self._moments = self._solve(table, self.n_components, self.scale, X)
+        self.n_samples_seen_, self._is_stream = table.rows, False
+        return table
+
     def _read(self, X: Any, reset: bool, **checks: Any) -> Any:
+        if isinstance(X, list) and _are_exact(values := np.asarray(X)):
+            X = values
         if self._needs_no_check(X, reset):
             if reset:
                 self.n_features_in_, self._labels = X.shape[1], None
@@ -244,7 +255,7 @@ class PCA(decomposition.PCA):
         if len(fit.variances) < every:
             left += total - fit.variances.sum() if X is None else leftover_variance(fit, X)
 
-        dtype = _float_type(data if X is None else X)
+        dtype = _float_type(data)
         self.n_samples_, self.n_components_, self._unsolved = n, k, None
         self.components_ = np.array(fit.directions[:, :k].T, dtype, order="C")
         self.explained_variance_ = fit.variances[:k].astype(dtype)
@@ -283,9 +294,8 @@ class PCA(decomposition.PCA):
         how = self.n_samples_, 1, True, self.scale_ is not None
         return View(Decomposition(*parts, *how, self._labels, "auto"))
 
-    def _scores(self, X: Any) -> Array:
-        features, V, variances = self._fitted()
-        return features.scores(features.read(X), V, variances if self.whiten else None)
+    def _typed(self, result: Array, table: Table) -> Array:
+        return result.astype(np.result_type(_float_type(table), self.components_), copy=False)
 
     def _density(self) -> Model | None:
         features, V, variances = self._fitted()
@@ -309,6 +319,11 @@ def _is_plain(X: Any) -> bool:
     return X.dtype.kind in "biu" or X.dtype.char in "df"
 
 
+def _are_exact(values: Array) -> bool:
+    """Whether this array of a list of rows is sure to hold its numbers without rounding."""
+    return values.dtype in (float, int) and bool(np.all(np.abs(values) < 2**52))
+
+
 def _require_at_most(wanted: Any, most: int) -> None:
     if isinstance(wanted, Integral) and int(wanted) > most:
         raise ValueError(
@@ -316,9 +331,9 @@ def _require_at_most(wanted: Any, most: int) -> None:
         )
 
 
-def _float_type(data: Any) -> Any:
-    if isinstance(data, Moments):
-        return np.float32 if np.all(data.epsilon == np.finfo(np.float32).eps) else np.float64
-    frame = frames.as_frame(data)
-    types = [data.dtype] if frame is None else set(frames.plain_types(frame))
+def _float_type(data: Table | Moments) -> Any:
+    single = data.epsilon == np.finfo(np.float32).eps
+    if isinstance(data, Moments) or data.frame is None or not single.any():
+        return np.float32 if single.all() else np.float64
+    types = set(frames.plain_types(data.frame))  # Short integers fit in float32 too.
     return np.float32 if types and np.result_type(*types) == np.float32 else np.float64

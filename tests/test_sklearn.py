@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse, stats
@@ -246,3 +247,28 @@ def test_editing_the_components_changes_no_earlier_view(base):
     view, before = model._view(), model.components_.copy()
     model.components_ *= -1
     assert_allclose(view.fit.directions.T, before)
+
+
+@pytest.mark.parametrize("options", [{}, {"whiten": True}, {"scale": True}])
+@pytest.mark.parametrize(
+    "convert",
+    [
+        np.float32,
+        np.ndarray.tolist,
+        pd.DataFrame,
+        pl.DataFrame,
+        lambda X: sparse.csr_array(X * (X > 40)),
+        lambda X: X + 17 * 10**17,
+        lambda X: [[17 * 10**17 + a, b / 2, c] for a, b, c in X.tolist()],
+    ],
+)
+def test_fit_transform_is_fit_and_then_transform(rng, convert, options):
+    X = convert(rng.integers(0, 50, size=(60, 3)))
+    expected = PCA(2, **options).fit(X).transform(X)
+    assert_allclose(PCA(2, **options).fit_transform(X), expected, atol=1e-12, strict=True)
+
+
+def test_a_list_keeps_long_integers_beside_floats(base):
+    small = np.column_stack([np.arange(200), base[:, 0]])
+    rows = [[17 * 10**17 + int(a), b] for a, b in small.tolist()]
+    assert_allclose(PCA().fit_transform(rows), PCA().fit_transform(small), atol=1e-9)

@@ -7,12 +7,13 @@ from typing import Any
 
 import narwhals as nw
 import numpy as np
-from narwhals.dependencies import is_pandas_dataframe, is_pandas_series
+from narwhals.dependencies import is_pandas_dataframe, is_pandas_series, is_polars_dataframe
 from scipy.sparse import issparse
 
 from pcalib.core.arrays import Array
 
 SEVERAL = "PCA needs one number in each cell, but {} holds several. Give each its own column."
+_PLAIN = {name: np.dtype(name.lower()) for name in ("Float64", "Float32", "Int64", "Int32")}
 
 
 def as_frame(X: Any) -> Any:
@@ -59,12 +60,12 @@ def select(frame: Any, labels: Sequence[Hashable]) -> Any:
 def plain_types(frame: Any) -> list[np.dtype]:
     """Each column's NumPy type; nothing, unless all are numbers that convert without surprise."""
     native = frame.to_native()
+    # Asked directly, a library answers far sooner than narwhals can translate.
     if is_pandas_dataframe(native):
-        # Asked directly, pandas answers without building a series for each column.
         types = list(native.dtypes)
     else:
-        floats = {nw.Float64: np.dtype("float64"), nw.Float32: np.dtype("float32")}
-        types = [floats.get(type(each)) for each in frame.schema.dtypes()]
+        dtypes = native.dtypes if is_polars_dataframe(native) else frame.schema.dtypes()
+        types = [_PLAIN.get(type(each).__name__) for each in dtypes]
     plain = all(isinstance(each, np.dtype) and each.kind in "biuf" for each in set(types))
     return types if plain else []
 
@@ -75,11 +76,13 @@ def all_numeric(frame: Any) -> bool:
     )
 
 
-def values(frame: Any) -> Array:
-    """A frame whose columns have one plain type, as an array."""
+def values(frame: Any, dtype: type | None = None) -> Array:
+    """A frame whose columns have plain types, as an array."""
     native = frame.to_native()
     # narwhals would look at each pandas column in turn.
-    return native.to_numpy() if is_pandas_dataframe(native) else frame.to_numpy()
+    if is_pandas_dataframe(native):
+        return native.to_numpy(dtype)
+    return np.asarray(frame.to_numpy(), dtype)
 
 
 def columns(frame: Any) -> list[Array]:

@@ -61,9 +61,8 @@ def read_table(
     names, types = tuple(frame.columns), frames.plain_types(frame)
     if len(set(types)) == 1:
         return replace(_read_array(frames.values(frame), near), labels=names, frame=frame)
-    if types and frames.index(frame) is not None:
-        # pandas converts a frame of mixed types far quicker than a loop over its columns.
-        values, epsilons = frame.to_native().to_numpy(float), {t: _epsilon(t) for t in set(types)}
+    if types:  # A library converts its frame of mixed types far quicker than our loop over columns.
+        values, epsilons = frames.values(frame, float), {t: _epsilon(t) for t in set(types)}
         if not integers.long_bases(values, near).any():
             epsilon = np.array([epsilons[each] for each in types])
             return Table(values, np.zeros(len(names)), epsilon, names, frame)
