@@ -79,7 +79,8 @@ class SparseCentered(Centered):
         # Sums are taken about an origin that is zero outside the crowded columns, so m = 0.
         Y, (n, d) = self.Y, self.shape
         if not scatter:
-            return [self.r @ Y, np.ones(n) @ Y.multiply(Y)]
+            # A power takes half the memory of a product, but would sort the user's own arrays.
+            return [self.r @ Y, np.ones(n) @ (Y.power(2) if Y.has_canonical_format else Y * Y)]
         # A sparse product adds its terms one by one. Long runs of equal terms all round the same
         # way, so we keep each run short.
         fullest = np.bincount(Y.indices, minlength=1).max()
