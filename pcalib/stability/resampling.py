@@ -45,7 +45,8 @@ def bootstrap(
     It refits on rows drawn with replacement (:prf:ref:`alg-bootstrap`), and allows for the bias
     of wide tables and for tied variances (:prf:ref:`alg-intervals`). ``rng`` is a seed or a NumPy
     generator. A table with gaps needs a count of components, and gets intervals about the estimates
-    of :func:`~pcalib.probabilistic.ppca`.
+    of :func:`~pcalib.probabilistic.ppca`. With few rows and very heavy tails, the intervals cover
+    less often than ``level``.
     """
     require_count("draws", draws, 2)
     require_fraction("level", level)

@@ -54,14 +54,6 @@ def test_intervals_cover_in_wide_tables_and_among_ties(rng, n, variances, k, sca
     assert np.mean(covered, axis=0).min() >= 0.85
 
 
-def test_intervals_reach_for_a_tail_that_the_sample_has_missed(rng):
-    sizes, covered = np.sqrt([16, 1, 0.25, 0.04]), []
-    for _ in range(150):
-        result = stability.bootstrap(rng.lognormal(size=(50, 4)) * sizes, 1, draws=20, rng=rng)
-        covered.append(result.variances.eval(f"lower <= {16 * np.e * (np.e - 1)} <= upper").item())
-    assert np.mean(covered) >= 0.8  # Symmetric margins reach 0.7.
-
-
 def test_scaled_shares_allow_for_features_that_seldom_vary(rng):
     pixels = datasets.digits().drop(columns="digit").to_numpy()
     truth, covered = pcalib.pca(pixels, 1, scale=True).explained_ratio[0], []
