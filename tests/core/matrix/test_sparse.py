@@ -100,9 +100,10 @@ def test_long_runs_of_equal_values_keep_the_contract(rng):
     a = (rng.random(10**6) < 0.4) * 0.1
     b = a * (np.cumsum(a > 0) > 40)
     X = sparse.csr_array(np.column_stack([a, b, 3 * a, np.zeros((10**6, 3))]))
-    truth = (
-        np.linalg.svdvals(np.column_stack([a - a.mean(), b - b.mean(), 3 * (a - a.mean())])) ** 2
-    )
+    # Some SVDs lose digits on such runs too. Counts give the scatter matrix with no long sum.
+    counts, entries = np.count_nonzero([a, b, a], axis=1), np.array([0.1, 0.1, 3 * 0.1])
+    of_indicators = (10**6 * np.minimum.outer(counts, counts) - np.outer(counts, counts)) / 10**6
+    truth = np.linalg.eigvalsh(of_indicators * np.outer(entries, entries))[::-1]
     assert_allclose(pcalib.pca(X, 2).singular_values ** 2, truth[:2], rtol=1e-8)
     once = pcalib.pca(pcalib.Moments.of(X), 2)
     assert_allclose(once.singular_values**2, truth[:2], rtol=0, atol=1e-12 * truth[0])
