@@ -48,6 +48,14 @@ def _allowed_threads() -> int:
     return asked or int(os.environ.get("VECLIB_MAXIMUM_THREADS") or os.cpu_count() or 1)
 
 
+def _before_fork() -> None:
+    """End idle workers, since Python warns of a fork beside other threads."""
+    _LOAN_LOCK.acquire()
+    if not _loans:
+        _workers().shutdown()
+        _workers.cache_clear()
+
+
 def _start_child() -> None:
     """A forked process has no workers, and no borrowers to end the loans."""
     _workers.cache_clear()
@@ -58,7 +66,7 @@ def _start_child() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=_LOAN_LOCK.acquire, after_in_parent=_LOAN_LOCK.release, after_in_child=_start_child
+        before=_before_fork, after_in_parent=_LOAN_LOCK.release, after_in_child=_start_child
     )
 
 

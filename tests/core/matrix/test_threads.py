@@ -2,8 +2,8 @@
 
 import multiprocessing
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from threading import get_ident
 
 import numpy as np
 import pytest
@@ -60,10 +60,26 @@ def test_a_child_forked_during_another_threads_fit_can_fit():
     assert in_child == allowed
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")  # of the test runner's own threads
+def test_idle_workers_end_before_a_fork_and_start_again():
+    def worker():
+        return threads.in_threads(lambda _: threading.current_thread(), BLOCKS)[1]
+
+    with threadpool_limits(2):
+        first = worker()
+        assert first.is_alive()
+        child = multiprocessing.get_context("fork").Process()
+        child.start()
+        child.join(60)
+        assert not first.is_alive()
+        assert worker() is not threading.current_thread()
+
+
 def test_a_blas_that_cannot_be_asked_still_gets_threads(monkeypatch):
     monkeypatch.setattr(threads, "_blas", lambda: ThreadpoolController().select(prefix="none"))
     monkeypatch.setenv("VECLIB_MAXIMUM_THREADS", "2")
-    assert len(set(threads.in_threads(lambda _: get_ident(), BLOCKS))) == 2
+    assert len(set(threads.in_threads(lambda _: threading.get_ident(), BLOCKS))) == 2
 
 
 def test_an_error_waits_for_the_workers_and_restores_blas():
