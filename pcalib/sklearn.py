@@ -283,11 +283,11 @@ class PCA(decomposition.PCA):
         scale, k = getattr(self, "scale_", None), len(self.components_)
         scale = np.ones(len(mean)) if scale is None else np.array(scale, dtype=float)
         variances = np.asarray(getattr(self, "explained_variance_", np.ones(k))[:k], dtype=float)
-        V = np.asarray(self.components_.T, dtype=float)
-        return Features(None, mean, remainder, scale), V, variances
+        features = Features(None, mean, remainder, scale, getattr(self, "_feature_variances", 0))
+        return features, np.asarray(self.components_.T, dtype=float), variances
 
     def _view(self) -> View:
-        (_, mean, remainder, scale), V, variances = self._fitted()
+        (_, mean, remainder, scale, _), V, variances = self._fitted()
         if not hasattr(self, "_feature_variances"):
             raise ValueError("This model was stored without its features' variances. Fit it again.")
         parts = V.copy(), variances.copy(), self._feature_variances, mean, remainder, scale

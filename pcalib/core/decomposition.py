@@ -66,7 +66,8 @@ class Decomposition(Result):
     @property
     def features(self) -> Features:
         # The fitted columns, against which new rows are read.
-        return Features(self.feature_names, self.mean, self.mean_remainder, self.scale)
+        mean = self.mean, self.mean_remainder
+        return Features(self.feature_names, *mean, self.scale, self.feature_variances)
 
     @property
     def divisor(self) -> float:

@@ -59,7 +59,7 @@ def ppca(X: Any, n_components: int, *, scale: bool = False) -> Model:
 def model_of(features: Features, directions: Array, variances: Array, noise: float) -> Model:
     """The model that has these variances along the directions, and ``noise`` across them."""
     W = directions * np.sqrt(np.maximum(variances - noise, 0))
-    names, mean, remainder, scale = features
+    names, mean, remainder, scale, _ = features
     return Model(W, noise, mean, scale, names, mean_remainder=remainder)
 
 

@@ -20,6 +20,8 @@ class Features(NamedTuple):
     mean: Array
     remainder: Array
     scale: Array
+    #: Each column's variance after that; 0 if it is not known.
+    variances: Array | float = 0
 
     @property
     def labels(self) -> Any:
@@ -42,7 +44,11 @@ class Features(NamedTuple):
 
     def centered(self, table: Table) -> Centered:
         multiplier = None if (self.scale == 1).all() else 1 / self.scale
-        return table.centered(self.mean - table.base, self.remainder, multiplier)
+        origin, offset = self.mean - table.base, self.remainder
+        if table.is_sparse and np.all(abs(origin) / 2 <= self.scale * np.sqrt(self.variances)):
+            # Means this small cancel no digits, so no column needs to be shifted.
+            origin, offset = np.zeros_like(origin), origin + offset
+        return table.centered(origin, offset, multiplier)
 
     def standardize(self, table: Table) -> Array:
         """The rows, centered and scaled. Gaps stay NaN."""

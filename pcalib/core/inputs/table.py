@@ -62,7 +62,9 @@ class Table:
         self, origin: Array, offset: Any = None, multiplier: Any = None, dtype: type = np.float64
     ) -> Centered:
         parts = self.values, origin, offset, multiplier, self.weights, dtype
-        return SparseCentered(self.shiftable, *parts) if self.is_sparse else Centered(*parts)
+        if not self.is_sparse:
+            return Centered(*parts)
+        return SparseCentered(self.shiftable if origin.any() else ALL, *parts)
 
     def extremes(self, columns: slice | Array = ALL) -> tuple[Array, Array]:
         """The least and the greatest of ``values`` in some columns, among the rows that count."""

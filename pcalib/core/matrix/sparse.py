@@ -40,7 +40,7 @@ class SparseCentered(Centered):
     The ``crowded`` columns are shifted inside Y, so that m is never large enough to cancel digits.
     """
 
-    def __init__(self, crowded: Array, *arguments: Any) -> None:
+    def __init__(self, crowded: Array | slice, *arguments: Any) -> None:
         super().__init__(*arguments)
         inside = np.zeros(self.shape[1])
         inside[crowded] = self.origin[crowded]

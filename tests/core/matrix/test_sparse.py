@@ -7,6 +7,7 @@ from scipy import sparse
 
 import pcalib
 from pcalib.core.routes import SOLVERS
+from pcalib.sklearn import PCA
 from tests.strategies import generators
 from tests.truth import assert_contract
 
@@ -60,6 +61,18 @@ def test_hard_columns_in_a_sparse_matrix(rng, solver, kind, scale):
     assert fit.rank == 14 - (kind in ("constant", "sum"))
     assert_contract(fit, X, scale=scale)
     assert_allclose(fit.transform(sparse.csr_array(X)), fit.transform(X), atol=1e-7)
+
+
+@pytest.mark.parametrize("mean", [0, 1.5, 3, 1e6, -1e12])
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize("scale", [False, True])
+def test_new_sparse_rows_lose_no_digits_to_a_mean(rng, mean, unit, scale):
+    X = thin(rng, 200, 14)
+    X[:, 2] = mean + rng.normal(size=200)
+    old, new = np.split(X * unit, 2)
+    for fit in (pcalib.pca(sparse.csr_array(old), 3, scale=scale), PCA(3, scale=scale).fit(old)):
+        scores = fit.transform(new)
+        assert_allclose(fit.transform(sparse.csr_array(new)), scores, 0, 1e-13 * scores.std())
 
 
 @pytest.mark.parametrize("unit", [1e-150, 1e150])
