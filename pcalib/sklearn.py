@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.sparse import csr_array, csr_matrix
 
 from pcalib.core import (
     RESOLVED,
@@ -237,7 +238,7 @@ class PCA(decomposition.PCA):
     def _needs_no_check(self, X: Any, reset: bool) -> bool:
         if not _is_plain(X) or "feature_names_in_" in vars(self):
             return False
-        return len(X) > 1 if reset else X.shape[1] == vars(self).get("n_features_in_")
+        return X.shape[0] > 1 if reset else X.shape[1] == vars(self).get("n_features_in_")
 
     def _solve(self, data: Table | Moments, wanted: Any, scale: bool, X: Any = None) -> Any:
         """Set the fitted attributes, and return the moments that partial_fit could add to."""
@@ -314,7 +315,7 @@ def _check_once(**parameters: Any) -> None:
 
 def _is_plain(X: Any) -> bool:
     """Whether X can skip scikit-learn's check, which on a small array outlasts the work."""
-    if type(X) is not np.ndarray or X.ndim != 2 or X.size == 0:
+    if type(X) not in (np.ndarray, csr_array, csr_matrix) or X.ndim != 2 or X.size == 0:
         return False
     return X.dtype.kind in "biu" or X.dtype.char in "df"
 
