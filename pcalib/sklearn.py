@@ -1,7 +1,5 @@
 """A drop-in replacement for ``sklearn.decomposition.PCA``."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from numbers import Integral
 from typing import Any, ClassVar
@@ -39,7 +37,7 @@ try:
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
-        "pcalib.sklearn needs scikit-learn 1.6 or newer. Run: pip install -U scikit-learn"
+        "pcalib.sklearn needs scikit-learn 1.9.1 or newer. Run: pip install -U scikit-learn"
     ) from error
 
 _CHECKS = {

@@ -12,10 +12,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     # Debian has Chromium as an ordinary package.
-    container: python:${{ matrix.python }}-bookworm
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
+    container: python:3.15
     steps:
       - uses: actions/checkout@v7
       - run: bash .ci/run
@@ -26,7 +23,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.15"
       - run: bash .ci/lowest
 
   # The README's commands for a reader without make.
@@ -42,7 +39,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - shell: bash
         run: |
           python -m venv .venv

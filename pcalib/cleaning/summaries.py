@@ -1,7 +1,5 @@
 """Rows that sum up other rows, known by their numbers, wherever they stand."""
 
-from __future__ import annotations
-
 import warnings
 
 import numpy as np
@@ -55,7 +53,7 @@ def _at_the_ends(values: Array) -> list[int]:
             by_row, by_statistic = chances.min(axis=1), chances.min(axis=0)
             # A minimum and a maximum confirm each other, unless they end a sorted table.
             extremes = np.inf if head and tail else by_statistic[_QUARTILES : _QUARTILES + 2].prod()
-            count = np.sum(by_row < PLAUSIBLE)
+            count = int(np.sum(by_row < PLAUSIBLE))
             if min(*by_row, extremes) < CHANCE and np.mean(by_row <= 1) > 0.5 and count > most:
                 best, most = rows, count
     return best
@@ -103,7 +101,7 @@ def _of_groups(values: Array) -> list[int]:
         for running in (sums, sums / np.cumsum(np.isfinite(run), axis=0)[1:-1]):
             near = np.sum(np.abs(run[2:] - running) <= rounding[start + 2 :], axis=1)
             ends = start + 2 + np.flatnonzero(near > values.shape[1] / 2)[:20]
-            if end := next((e for e in ends if _sums_up(values[e], values[start:e])), None):
+            if end := next((int(e) for e in ends if _sums_up(values[e], values[start:e])), None):
                 break
         else:
             break

@@ -1,22 +1,17 @@
 """The result of a fit, and what follows from it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from pcalib.core.arrays import Array
 from pcalib.core.checks import divisor_of, require_count, require_flags
 from pcalib.core.inputs.chunked import lazy_on_dask
 from pcalib.core.inputs.features import Features, read_scores, require_room
 from pcalib.core.results import Result, component_names, describe_size
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 #: Entries whose sizes differ by less than this fraction are tied, for the purpose of signs.
 TIE = 1e-8
@@ -155,8 +150,6 @@ class Decomposition(Result):
 
     def summary(self) -> pd.DataFrame:
         """Each component's standard deviation and share of the variance, as a table."""
-        import pandas as pd
-
         rows = {
             "Standard deviation": np.sqrt(self.variances),
             "Proportion of variance": self.explained_ratio,

@@ -1,7 +1,5 @@
 """The count, mean and scatter of a table, in one pass, and their merge."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple

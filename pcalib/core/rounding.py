@@ -1,7 +1,5 @@
 """How much variance rounding alone can account for (:eq:`eq-null-floor`)."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

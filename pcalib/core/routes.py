@@ -38,7 +38,7 @@ class Size(NamedTuple):
     nonzeros: int | None = None
 
     @classmethod
-    def of(cls, values: Any) -> "Size":
+    def of(cls, values: Any) -> Size:
         return cls(values.shape[0], values.shape[1], getattr(values, "nnz", None))
 
 

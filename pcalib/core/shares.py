@@ -18,13 +18,13 @@ def count_reaching(share: float, variances: Array, total: float) -> int:
 
 def count_from_gram(Xc: Centered, share: float) -> int:
     """The eigenvalues alone cost little beside the directions."""
-    return count_reaching(share, np.linalg.eigvalsh(Xc.gram)[::-1], Xc.gram.trace())
+    return count_reaching(share, np.linalg.eigvalsh(Xc.gram)[::-1], float(Xc.gram.trace()))
 
 
 def count_from_sample(Xc: Centered, share: float) -> int:
     """A guess from a few rows. Few rows span few directions, so a large count needs raising."""
     G = Xc.gram_of(slice(None, None, 1 + Xc.shape[0] // _SAMPLED_ROWS))
-    k = count_reaching(share, np.linalg.eigvalsh(G)[::-1], G.trace())
+    k = count_reaching(share, np.linalg.eigvalsh(G)[::-1], float(G.trace()))
     return int(k * (1.3 + 2 * k / _SAMPLED_ROWS))
 
 

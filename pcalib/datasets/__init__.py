@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.image import imread
 
 from pcalib.core import Array, require_choice
 
@@ -57,8 +58,6 @@ def camera() -> Array:
 
     Lav Varshney. CC0.
     """
-    from matplotlib.image import imread
-
     return np.rint(255 * imread(_FOLDER / "camera.png")).astype(float)
 
 

@@ -1,7 +1,5 @@
 """The rows' T² and Q, set against their limits."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,7 @@
 """The values of T² and Q that an ordinary row passes with a given probability."""
 
 import numpy as np
-import scipy  # scipy.stats is slow to import, and loads on first use
+lazy from scipy import stats
 
 from pcalib.core import Array
 
@@ -25,7 +25,7 @@ def fitted_limit(values: Array, gaussian: float, alpha: float) -> float:
     The largest values take no part, so that outliers cannot raise the limit over themselves.
     """
     n = len(values)
-    if np.sum(values > gaussian) <= scipy.stats.binom.isf(0.1, n, alpha):
+    if np.sum(values > gaussian) <= stats.binom.isf(0.1, n, alpha):
         return gaussian
     beyond = np.clip(5 / n, 0.05, 0.2)
     low, high = np.quantile(np.cbrt(values), [1 - 4 * beyond, 1 - beyond], method="median_unbiased")
@@ -42,11 +42,11 @@ def gaussian_limit(weights: Array, n: int, alpha: float) -> float:
     if k == 0:
         return 0.0
     if np.ptp(weights[:k]) <= 1e-9 * weights[0]:
-        share = scipy.stats.beta.isf(alpha, k / 2, (N - k) / 2) if k < N else 1
+        share = stats.beta.isf(alpha, k / 2, (N - k) / 2) if k < N else 1
         return float(weights[0] * share * (1 + 1e-8))  # Rounding alone must raise no alarm.
     mean = weights.sum() / N
     deviations = np.pad(weights[:k], (0, N - k)) / mean - 1
     variance = 2 * np.sum(deviations**2) / (N * (N + 2))
     third = 8 * np.sum(deviations**3) / (N * (N + 2) * (N + 4))
     skewness = third / variance**1.5
-    return float(mean * (1 + scipy.stats.pearson3.isf(alpha, skewness) * np.sqrt(variance)))
+    return float(mean * (1 + stats.pearson3.isf(alpha, skewness) * np.sqrt(variance)))

@@ -1,7 +1,5 @@
 """The kernels, each between any rows and the fitted ones."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,7 @@
 """How far a model can be trusted, given the entries that it was fitted to."""
 
 import numpy as np
-import scipy  # scipy.stats is slow to import, and loads on first use
+lazy from scipy import stats
 
 from pcalib.core import Array, Table
 from pcalib.probabilistic.inference import Gaps, gap_deviations, infer
@@ -47,7 +47,7 @@ def widening_for_size(equations: int, counts: Array, k: int) -> Array:
     """What estimating the parameters adds to an error, for columns with ``counts`` entries."""
     spare = equations - (k + 1) * (len(counts) - k)
     variance = equations / spare * (1 + (k + 1) / np.maximum(counts - k - 2, 1))
-    return np.sqrt(variance) * scipy.stats.t.isf(0.025, spare) / REACH
+    return np.sqrt(variance) * stats.t.isf(0.025, spare) / REACH
 
 
 def widening(Y: Array, gaps: Gaps, W: Array, noise: float) -> Array:

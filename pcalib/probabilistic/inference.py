@@ -1,7 +1,5 @@
 """The latent vector of each row, given the entries that were observed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple

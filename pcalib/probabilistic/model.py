@@ -1,7 +1,5 @@
 """The fitted model, and what it says about rows."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

@@ -82,7 +82,7 @@ def _ordinary_rows(Y: Array, k: int, rng: np.random.Generator) -> Array:
     Y, before = Y / unit, 0
     is_used = np.argsort(np.argsort(outlyingness(Y, k, rng), kind="stable")) <= n // 2
     while is_used.sum() > before + n // 200:
-        before = is_used.sum()
+        before = int(is_used.sum())
         is_used |= _belongs(Y, is_used, k, _STRICT, rng)
     return is_used | _belongs(Y, is_used, k, _LENIENT, rng)
 

@@ -1,7 +1,5 @@
 """What every rule starts from, and what it returns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

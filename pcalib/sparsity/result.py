@@ -1,7 +1,5 @@
 """Sparse components, and the variance that they really explain."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any

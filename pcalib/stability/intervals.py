@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import scipy  # scipy.stats is slow to import, and loads on first use
 from scipy.special import expit, logit
+lazy from scipy import stats
 
 from pcalib.core import Array, Decomposition
 from pcalib.stability.spikes import corrected_variances
@@ -32,7 +32,7 @@ def variance_bounds(
     totals = np.array([[len(fit.mean) if fit.scaled else total], [total]])
     # A spread of squares rests on fourth powers, and has few degrees of freedom.
     degrees = max(min(n / 5, units - 1), 2)
-    reach = scipy.stats.t.isf((1 - level) / 2, degrees) * np.array([[-1], [1]])
+    reach = stats.t.isf((1 - level) / 2, degrees) * np.array([[-1], [1]])
     spread = of_draws = _ratio(drawn, drawn.mean(axis=0)).std(axis=0)
     # Scaling cancels much of the spread of the squares, which only the draws can know.
     if not fit.scaled:
@@ -55,7 +55,7 @@ def _factor_for_skewness(squares: Array, level: float) -> Array:
     """
     n, spread = len(squares), squares.std(axis=0)
     skewness = np.mean(_ratio(squares - 1, spread) ** 3, axis=0)
-    a = scipy.stats.norm.isf((1 - level) / 2) / np.sqrt(n) + skewness / (6 * n)
+    a = stats.norm.isf((1 - level) / 2) / np.sqrt(n) + skewness / (6 * n)
     c = np.cbrt(1 - skewness * a)
     return np.maximum(1 + 3 * a * spread / (c**2 + c + 1), 1)
 
@@ -71,7 +71,7 @@ def groups_of_ties(fit: Decomposition, X: Any, level: float, seen: float) -> Arr
     squares = np.asarray(fit.transform(X, whiten=True))[:, : fit.rank] ** 2
     gaps = np.diff(np.log(fit.variances[: fit.rank]))
     n = seen * len(squares)
-    apart = n * gaps**2 > scipy.stats.chi2.ppf(level, 2) * np.diff(squares).var(axis=0)
+    apart = n * gaps**2 > stats.chi2.ppf(level, 2) * np.diff(squares).var(axis=0)
     is_null = fit.variances == 0
     return np.cumsum(np.r_[0, apart, np.zeros(is_null.sum(), int)]) + is_null
 
@@ -94,7 +94,7 @@ def loading_bounds(
     together = groups[:, None] == groups[:k]
     # Among ties, a direction can be anywhere in the group's span.
     radius, tied = np.sqrt(squares @ together), together.sum(axis=0) > 1
-    reach = scipy.stats.t.isf((1 - level) / 2, units - 1) * errors + radius * tied
+    reach = stats.t.isf((1 - level) / 2, units - 1) * errors + radius * tied
     bounds = fit.loadings * ~tied + np.array([-reach, reach])
     return np.clip(bounds, -1, 1) if fit.scaled else bounds
 

@@ -1,7 +1,5 @@
 """The bootstrap."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The result of the bootstrap."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import pandas as pd

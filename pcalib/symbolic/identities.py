@@ -95,5 +95,5 @@ def _normal_form(value: sp.Expr) -> Any:
         # Over one denominator, only the last division has common factors to look for.
         above, below = map(sp.ZZ.frac_field(*symbols).from_sympy, sp.fraction(sp.together(value)))
         return above / below
-    except (ValueError, sp.CoercionFailed):
+    except ValueError, sp.CoercionFailed:
         return sp.simplify(value)

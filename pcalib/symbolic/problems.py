@@ -110,7 +110,9 @@ def sheet(
 
 def _answers(result: Eigensystem | ExactPCA | ExactSVD) -> list[Step]:
     if isinstance(result, ExactSVD):
-        return [step("", line) for line in map(matrix_line, ("U", r"\Sigma", "V"), result)]
+        return [
+            step("", line) for line in map(matrix_line, ("U", r"\Sigma", "V"), result, strict=True)
+        ]
     values = result.variances if isinstance(result, ExactPCA) else result.values
     roots = [step("", rf"\lambda_{{{i}}} {equals(value)}") for i, value in enumerate(values, 1)]
     if isinstance(result, ExactPCA):

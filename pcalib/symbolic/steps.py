@@ -1,17 +1,13 @@
 """A result with the steps that led to it, and their typesetting."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
 from pcalib.symbolic.terminal import as_text
-
-Result = TypeVar("Result")
 
 #: A longer matrix is shown by its first and last rows.
 MOST_ROWS = 12
@@ -43,7 +39,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Derivation(Generic[Result]):
+class Derivation[Result]:
     """A result and its steps. A notebook typesets it, and ``print`` writes it as plain text."""
 
     #: The answer, in sympy objects.

@@ -41,7 +41,10 @@ def as_text(formula: str, reason: str) -> str:
 def _rows(body: str, brackets: str) -> list[str]:
     rows = [[_inline(entry) for entry in row.split("&")] for row in body.split(r"\\")]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [brackets[0] + "  ".join(map(str.rjust, row, widths)) + brackets[1] for row in rows]
+    return [
+        brackets[0] + "  ".join(map(str.rjust, row, widths, strict=True)) + brackets[1]
+        for row in rows
+    ]
 
 
 def _inline(text: str) -> str:

@@ -160,7 +160,7 @@ def test_equal_shares_of_any_total_change_nothing(base, solver, total, scale):
 
 def test_decaying_weights_give_the_unbiased_covariance(base):
     weights, expected = 0.94 ** np.arange(200)[::-1], pd.DataFrame(base).ewm(alpha=0.06).cov()[-3:]
-    batches = map(pcalib.Moments.of, np.split(base, 4), np.split(weights, 4))
+    batches = map(pcalib.Moments.of, np.split(base, 4), np.split(weights, 4), strict=True)
     for fit in (pcalib.pca(base, weights=weights), pcalib.pca(sum(batches))):
         assert_allclose(fit.loadings @ fit.loadings.T, expected)
         assert_allclose(fit.singular_values**2, weights @ fit.transform(base) ** 2)

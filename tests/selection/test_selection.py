@@ -111,7 +111,6 @@ def test_parallel_analysis_of_a_large_table_does_not_depend_on_the_threads(rng):
     assert threaded.n_components == 2
 
 
-@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.2.0", reason="NumPy refuses it")
 def test_parallel_analysis_of_a_large_table_takes_a_legacy_generator(rng):
     X, legacy = (
         planted(rng, 9_000, 16, [9]) + rng.normal(size=(9_000, 16)),

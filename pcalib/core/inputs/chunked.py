@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from functools import reduce, wraps
 from operator import add
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from pcalib.core.arrays import Array
 from pcalib.core.inputs.reading import is_chunked, require_matrix
-
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def add_over_chunks(summary: Callable[..., Any], X: Any, weights: Any) -> Any:
@@ -35,7 +33,7 @@ def add_over_chunks(summary: Callable[..., Any], X: Any, weights: Any) -> Any:
     return level[0].compute()
 
 
-def lazy_on_dask(method: Method) -> Method:
+def lazy_on_dask[Method: Callable[..., Any]](method: Method) -> Method:
     """Let a model's method that treats each row alone map a Dask array to a lazy one."""
 
     @wraps(method)

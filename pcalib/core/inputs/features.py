@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pandas as pd
 
 from pcalib.core.arrays import Array
 from pcalib.core.checks import require_memory
@@ -26,14 +27,10 @@ class Features(NamedTuple):
     @property
     def labels(self) -> Any:
         """The names, or else the positions, as a pandas index."""
-        import pandas as pd
-
         return pd.Index(list(self.names or range(len(self.mean))))
 
     def tabulate(self, values: Array, columns: Any) -> Any:
         """A pandas table with a row for each feature."""
-        import pandas as pd
-
         return pd.DataFrame(values, self.labels, columns)
 
     def read(self, X: Any, gaps: bool = False) -> Table:

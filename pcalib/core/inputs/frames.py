@@ -9,6 +9,7 @@ import narwhals as nw
 import numpy as np
 from narwhals.dependencies import is_pandas_dataframe, is_pandas_series, is_polars_dataframe
 from scipy.sparse import issparse
+lazy import pandas as pd
 
 from pcalib.core.arrays import Array
 
@@ -105,8 +106,6 @@ def columns(frame: Any) -> list[Array]:
 
 def is_missing(objects: Array) -> Array:
     """Which entries of an array of Python objects stand for a gap."""
-    import pandas as pd
-
     return pd.isna(objects)
 
 
@@ -139,8 +138,6 @@ def align(per_row: Any, frame: Any) -> Array:
 def like(frame: Any, values: Array, labels: Sequence[Hashable] | None) -> Any:
     """A frame of the same library with the same rows and new columns."""
     if is_pandas_dataframe(frame.to_native()):
-        import pandas as pd
-
         header = None if labels is None else pd.Index(list(labels))
         return pd.DataFrame(values, index=index(frame), columns=header, copy=False)
     names = None if labels is None else [str(label) for label in labels]
@@ -149,6 +146,4 @@ def like(frame: Any, values: Array, labels: Sequence[Hashable] | None) -> Any:
 
 def by_row(X: Any, values: Array, columns: Any) -> Any:
     """A pandas table with the row labels of ``X``."""
-    import pandas as pd
-
     return pd.DataFrame(values, index(as_frame(X)), columns)

@@ -1,7 +1,5 @@
 """A checked matrix, dense or sparse, with its labels."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -83,7 +83,7 @@ class SparseCentered(Centered):
             return [self.r @ Y, np.ones(n) @ (Y.power(2) if Y.has_canonical_format else Y * Y)]
         # A sparse product adds its terms one by one. Long runs of equal terms all round the same
         # way, so we keep each run short.
-        fullest = np.bincount(Y.indices, minlength=1).max()
+        fullest = int(np.bincount(Y.indices, minlength=1).max())
         sums, products, step = np.zeros(d), np.zeros((d, d)), _RUN * max(1, n // (1 + fullest))
         for start in range(0, n, step):
             piece = Y[start : start + step]

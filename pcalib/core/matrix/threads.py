@@ -8,12 +8,9 @@ from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
 from threading import Lock, get_ident
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
-
-Part = TypeVar("Part")
-Outcome = TypeVar("Outcome")
 
 _MOST_THREADS = 16
 
@@ -89,7 +86,9 @@ def one_blas_thread() -> Iterator[int]:
                 _loans.pop(get_ident()).limiter.restore_original_limits()
 
 
-def in_threads(work: Callable[[Sequence[Part]], Outcome], parts: Sequence[Part]) -> list[Outcome]:
+def in_threads[Part, Outcome](
+    work: Callable[[Sequence[Part]], Outcome], parts: Sequence[Part]
+) -> list[Outcome]:
     """Give each thread a run of the parts, using as many threads as BLAS was allowed.
 
     BLAS's own threads would leave the centering serial, and divide a thin product badly.
@@ -110,12 +109,14 @@ def in_threads(work: Callable[[Sequence[Part]], Outcome], parts: Sequence[Part])
             wait(others)  # Even after an error, no worker may outlast the loan.
 
 
-def _alone(work: Callable[[Part], Outcome], part: Part) -> Outcome:
+def _alone[Part, Outcome](work: Callable[[Part], Outcome], part: Part) -> Outcome:
     for library in _blas().lib_controllers:
         library.set_num_threads(1)  # MKL's limit belongs to each thread.
     return work(part)
 
 
-def map_in_threads(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outcome]:
+def map_in_threads[Part, Outcome](
+    work: Callable[[Part], Outcome], parts: Sequence[Part]
+) -> list[Outcome]:
     """``work`` on each of the parts, in order."""
     return [each for run in in_threads(lambda run: list(map(work, run)), parts) for each in run]
