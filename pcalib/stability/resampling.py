@@ -41,10 +41,9 @@ def bootstrap(
     """Intervals for the population from which the rows are independent draws.
 
     It refits on rows drawn with replacement (:prf:ref:`alg-bootstrap`), and allows for the bias
-    of wide tables and for tied variances (:prf:ref:`alg-intervals`). ``rng`` is a seed or a NumPy
-    generator. A table with gaps needs a count of components, and gets intervals about the estimates
-    of :func:`~pcalib.probabilistic.ppca`. With few rows and very heavy tails, the intervals cover
-    less often than ``level``.
+    of wide tables, for tied variances and for long tails (:prf:ref:`alg-intervals`). ``rng`` is a
+    seed or a NumPy generator. A table with gaps needs a count of components, and gets intervals
+    about the estimates of :func:`~pcalib.probabilistic.ppca`.
     """
     require_count("draws", draws, 2)
     require_fraction("level", level)
@@ -84,10 +83,10 @@ def _resample(
     one_more = pca(X, min(k + 1, n, d), scale=scale)
     groups = groups_of_ties(one_more, X, level, seen)
     corrected = corrected_among_ties(one_more, groups)[:k]
-    variances, shares = variance_bounds(
+    variances, shares, growth = variance_bounds(
         fit, corrected, drawn.variances, drawn.shares, held_out, units, level
     )
-    loadings = loading_bounds(fit, one_more, drawn.errors, groups, units, level)
+    loadings = loading_bounds(fit, one_more, drawn.errors, groups, growth, units, level)
 
     names = fit.component_names
     pairs = pd.MultiIndex.from_product([names, fit.features.labels.to_flat_index()])

@@ -14,13 +14,14 @@ def test_chapter_10_the_sequential_test_often_finds_five_in_the_wines():
     assert np.mean(np.equal(counts, 5)) >= 0.2
 
 
-def test_chapter_10_lognormal_rows_are_covered_five_times_in_six(rng):
-    sizes, truth, covered = np.sqrt([16, 1, 0.25, 0.04]), 16 * np.e * (np.e - 1), []
+def test_chapter_10_lognormal_rows_are_covered_at_the_price_of_length(rng):
+    sizes, truth, found = np.sqrt([16, 1, 0.25, 0.04]), 16 * np.e * (np.e - 1), []
     for _ in range(500):
         result = stability.bootstrap(rng.lognormal(size=(50, 4)) * sizes, 1, draws=20, rng=rng)
-        first = result.variances.iloc[0]
-        covered.append(first["lower"] <= truth <= first["upper"])
-    assert np.mean(covered) == pytest.approx(5 / 6, abs=0.035)  # Symmetric margins reach 0.7.
+        found.append(result.variances.iloc[0])
+    estimate, lower, upper = np.transpose(found)
+    assert np.mean((lower <= truth) & (truth <= upper)) == pytest.approx(0.95, abs=0.025)
+    assert np.median(upper / estimate) > 10
 
 
 def test_chapter_15_erratic_countries_are_covered_less_often():

@@ -54,6 +54,27 @@ def test_intervals_cover_in_wide_tables_and_among_ties(rng, n, variances, k, sca
     assert np.mean(covered, axis=0).min() >= 0.85
 
 
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng, shape: rng.lognormal(size=shape),
+        lambda rng, shape: rng.pareto(4, shape),
+        lambda rng, shape: rng.standard_t(3, shape),
+    ],
+    ids=["lognormal", "pareto", "student"],
+)
+def test_intervals_cover_with_long_tails(rng, draw):
+    population = draw(rng, (200_000, 3)) * [4, 1.5, 0.5] @ frame(rng, 3, 3)
+    truth, covered = pcalib.pca(population, 2), []
+    for _ in range(400):
+        result = stability.bootstrap(rng.choice(population, 80), 2, draws=20, rng=rng)
+        loadings = stability.align(truth, result.fit).loadings.T.ravel()
+        tables = result.variances, result.explained_ratio, result.loadings
+        pairs = zip(tables, (truth.variances, truth.explained_ratio, loadings), strict=True)
+        covered.append([np.mean((t["lower"] <= x) & (x <= t["upper"])) for t, x in pairs])
+    assert np.mean(covered, axis=0).min() >= 0.92
+
+
 def test_scaled_shares_allow_for_features_that_seldom_vary(rng):
     pixels = datasets.digits().drop(columns="digit").to_numpy()
     truth, covered = pcalib.pca(pixels, 1, scale=True).explained_ratio[0], []
